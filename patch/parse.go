@@ -1,0 +1,62 @@
+package patch
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Parse reads a patch as it arrives from a model: bare or wrapped in prose, a
+// fence, a heredoc or JSON, and with the slips that have only one reading.
+// The error is an [*Error].
+func Parse(input []byte) (*Patch, error) {
+	return parse(input, func() ([]Hunk, *Error) {
+		text, err := DecodeText(input)
+		if err != nil {
+			return nil, newError(CodeEncoding, err.Error())
+		}
+		return unwrap(text)
+	})
+}
+
+// ParseStrict accepts the bare grammar only: one envelope, no wrappers, no repairs.
+func ParseStrict(input []byte) (*Patch, error) {
+	return parse(input, func() ([]Hunk, *Error) {
+		lines := lineReader{rest: string(input)}
+		if first, _ := lines.nextFilled(); strings.TrimSpace(first) != beginMarker {
+			return nil, newError(CodeSyntax, "the first line is not '"+beginMarker+"'").at(max(lines.number, 1))
+		}
+		body := trimEnd(lines.rest)
+		cut := strings.LastIndexByte(body, '\n') + 1
+		if strings.TrimSpace(body[cut:]) != endMarker {
+			return nil, newError(CodeTruncated, "the last line is not '"+endMarker+"'").at(lines.number + strings.Count(body, "\n") + 1)
+		}
+		lines.rest = body[:cut]
+		return (&parser{lines: lines, strict: true}).hunks()
+	})
+}
+
+func parse(input []byte, read func() ([]Hunk, *Error)) (*Patch, error) {
+	if len(input) > MaxPatchSize {
+		return nil, newError(CodeTooLarge, fmt.Sprintf("the patch is over the limit of %d MiB", MaxPatchSize>>20))
+	}
+	hunks, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return &Patch{Hunks: hunks}, nil
+}
+
+// DecodeText returns text that a user saved: without its BOM, and as UTF-8 if
+// the BOM says UTF-16.
+func DecodeText(saved []byte) (string, error) {
+	if rest, ok := bytes.CutPrefix(saved, []byte(utf8BOM)); ok || utf16Encoding(saved) == nil {
+		return string(rest), nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), saved)
+	return string(text), err
+}

@@ -1,0 +1,129 @@
+// Package patch parses Codex apply_patch patches and applies them to any
+// billy.Filesystem.
+//
+// Data flows one way. [Parse] turns text into a [Patch]; [NewPlan] reads the
+// files and decides everything in memory; [Plan.Write] changes the filesystem
+// and returns the [Delta] that it really made, also when it fails. [Apply] does
+// the last two in one call.
+package patch
+
+import (
+	"context"
+
+	"github.com/go-git/go-billy/v5"
+)
+
+// The largest inputs accepted. Moved and deleted files have no limit.
+const (
+	MaxPatchSize = 256 << 20
+	MaxFileSize  = 1 << 30
+)
+
+// Op is the kind of a hunk or of a change.
+type Op string
+
+// A hunk is an Add, a Delete or an Update. A change can also be a Move.
+const (
+	Add    Op = "add"
+	Delete Op = "delete"
+	Update Op = "update"
+	Move   Op = "move"
+)
+
+// Patch is a list of file operations, each of which sees the results of those before it.
+type Patch struct {
+	Hunks []Hunk
+}
+
+// Hunk is one file operation.
+type Hunk struct {
+	Op      Op
+	Path    string  // as written
+	MoveTo  string  // as written; Update only
+	Dir     string  // the folder that a wrapper changed to, if any
+	Line    int     // of the header in the patch, from 1
+	Content []byte  // Add only
+	Chunks  []Chunk // Update only
+}
+
+// Chunk is one @@ block of an update.
+type Chunk struct {
+	Line           int // where it starts in the patch, from 1
+	Anchors        []Anchor
+	Range          *Range // from a numeric header, if it had one
+	Lines          []Line
+	EndOfFile      bool // belongs at the end of the file
+	NoFinalNewline bool // its last added line has no terminator
+}
+
+// Anchor is a line to find before the chunk's own lines.
+type Anchor struct {
+	Text     string
+	Line     int  // in the patch
+	Optional bool // came with a numeric header, so it may be missing from the file
+}
+
+// Range is the old side of a header such as "@@ -6,2 +6,3 @@".
+type Range struct {
+	Start, Count int
+}
+
+// LineKind is the prefix of a line in a chunk.
+type LineKind byte
+
+// The kinds of line in a chunk.
+const (
+	Context LineKind = ' '
+	Removed LineKind = '-'
+	Added   LineKind = '+'
+)
+
+// Line is one line of a chunk, without its prefix and terminator.
+type Line struct {
+	Kind   LineKind
+	Number int32 // in the patch
+	Text   string
+}
+
+// EOL says what happens to the line endings of an updated file.
+type EOL string
+
+// The line-ending modes. The zero value means Preserve.
+const (
+	Preserve EOL = "preserve" // bytes that the patch does not name never change
+	LF       EOL = "lf"       // the file comes out all LF, with a final newline
+)
+
+// Options control planning and writing. The zero value is the safe default.
+type Options struct {
+	// Dir is the folder that relative paths start from: a slash-separated path
+	// in the filesystem, or an absolute one. Empty means the root.
+	Dir string
+	// StripPrefix makes paths under this POSIX or Windows folder relative to the root.
+	StripPrefix string
+	// EOL is the line-ending mode.
+	EOL EOL
+	// Atomic makes the patch apply whole or not at all.
+	Atomic bool
+	// Force allows overwrites, and insertions that are already there.
+	Force bool
+	// Compat uses Codex's own placement and bytes.
+	Compat bool
+	// Protected lists folders that no path may enter, besides any named .git.
+	Protected []string
+	// Recoverable picks, from the files that an Add or a Move would overwrite,
+	// those whose bytes are safe elsewhere. Nil means none.
+	Recoverable func(files map[string]*File) (map[string]bool, error)
+	// Resume is the output of an earlier, stopped run. The patch is planned as
+	// if those paths were still as they were before that run.
+	Resume []Transition
+	// Workers is how many files are read or written at once. More than one
+	// needs a filesystem that is safe for concurrent use; memfs is not.
+	Workers int
+}
+
+// Apply plans and writes p. The delta is never nil, and says what changed even
+// when there is an error.
+func Apply(ctx context.Context, fsys billy.Filesystem, p *Patch, opts Options) (*Delta, error) {
+	return NewPlan(fsys, p, opts).Write(ctx)
+}

@@ -1,0 +1,197 @@
+package patch
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/go-git/go-billy/v5"
+)
+
+// Plan is what a patch will do, computed in memory.
+type Plan struct {
+	// Delta is what Write will do if the filesystem does not fail.
+	Delta
+	// Errors holds every hunk that fails. The hunks before the first still apply,
+	// unless the plan is atomic or a path is refused.
+	Errors Errors
+	Notes  []Note
+	// Paths holds, for each hunk, the paths that it touches or would touch.
+	Paths [][]string
+	// Folders holds the existing folders that gain or lose a file, with their
+	// permissions, so that [Restore] can tell them from those the patch made.
+	Folders map[string]fs.FileMode
+	// TempPrefix starts the name of each temporary file that Write makes beside its target.
+	TempPrefix string
+
+	fs     billy.Filesystem
+	opts   Options
+	writes []*write
+	keep   map[string]fs.FileMode
+	// unsettled is set when an I/O error leaves the state of some file unknown.
+	unsettled bool
+}
+
+// Err returns the plan's [Errors], or nil.
+func (p *Plan) Err() error { return p.Errors.orNil() }
+
+// NewPlan decides what patch does to fsys. It only reads.
+func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
+	p := &planner{opts: &opts, hunks: patch.Hunks, tree: newTree(fsys, opts.Protected), blocked: map[*node]bool{}}
+	plan := newEmptyPlan(fsys, opts)
+	err := p.resume()
+	if err == nil {
+		err = p.readAhead()
+	}
+	if err != nil {
+		plan.Errors = Errors{err}
+	}
+	applied, refused := 0, err != nil
+	for i := 0; i < len(p.hunks) && err == nil; i++ {
+		p.paths = nil
+		notes, errs := p.planHunk(i)
+		plan.Paths = append(plan.Paths, p.paths)
+		for _, err := range errs {
+			err.Hunk, err.Path, err.PatchLine = i+1, cmp.Or(err.Path, p.hunks[i].Path), cmp.Or(err.PatchLine, p.hunks[i].Line)
+			refused = refused || err.Code == CodeOutside || err.Code == CodeProtected || err.Code == CodeBadPath
+		}
+		if len(plan.Errors) == 0 && len(errs) > 0 {
+			// Later hunks are still planned, but only to find their errors.
+			plan.take(p.tree)
+		}
+		if plan.Errors = append(plan.Errors, errs...); len(plan.Errors) == 0 {
+			applied++
+			for _, note := range notes {
+				plan.Notes = append(plan.Notes, Note{p.hunks[i].Path, note})
+			}
+		}
+	}
+	if len(plan.Errors) == 0 {
+		plan.take(p.tree)
+	} else if refused || opts.Atomic || applied == 0 {
+		plan.writes, plan.Notes, applied = nil, nil, 0
+	}
+	plan.Delta = deltaOf(plan.writes, func(*write) bool { return true })
+	for hunk := applied + 1; hunk <= len(p.hunks); hunk++ {
+		plan.Pending = append(plan.Pending, hunk)
+	}
+	if dir, err := p.tree.resolve(opts.Dir, true); err == nil {
+		// Like git, never remove the current folder.
+		plan.keep = map[string]fs.FileMode{dir.path: 0}
+	}
+	return plan
+}
+
+// Restore plans to turn each transition's Before, as [ReadFiles] found it, into its
+// After. Folders in keep are not removed when emptied, and get their permissions
+// back if they have to be made again.
+func Restore(fsys billy.Filesystem, transitions []Transition, keep map[string]fs.FileMode, opts Options) *Plan {
+	plan := newEmptyPlan(fsys, opts)
+	t := newTree(fsys, opts.Protected)
+	nodes := make([]*node, len(transitions))
+	fail := func(path string, err *Error) *Plan {
+		err.Path = path
+		plan.Errors = Errors{err}
+		return plan
+	}
+	// Removals come first, since they can make room for the rest.
+	for i, transition := range transitions {
+		n, err := t.exactly(transition.Path)
+		if err != nil {
+			return fail(transition.Path, err)
+		}
+		if nodes[i], n.before = n, transition.Before; transition.Before != nil {
+			t.set(n, nil, nil, 1)
+		}
+	}
+	for i, transition := range transitions {
+		if transition.After == nil {
+			continue
+		}
+		if err := t.checkRoom(nodes[i]); err != nil {
+			return fail(transition.Path, err)
+		}
+		t.set(nodes[i], transition.After, t.nodes[transition.From], 1)
+	}
+	plan.take(t)
+	plan.Delta, plan.keep = deltaOf(plan.writes, func(*write) bool { return true }), keep
+	return plan
+}
+
+// ReadFiles returns the file or link at each path: nil where there is none, or a folder.
+// The paths are as in a [Transition], so no link on the way is followed.
+func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, error) {
+	t := newTree(fsys, opts.Protected)
+	nodes := make([]*node, len(paths))
+	for i, path := range paths {
+		n, err := t.exactly(path)
+		if err != nil {
+			err.Path = path
+			return nil, err
+		}
+		nodes[i] = n
+	}
+	files, errs := make([]*File, len(paths)), make([]error, len(paths))
+	inParallel(len(paths), opts.Workers, func(i int) {
+		if n := nodes[i]; n.was == regular || n.was == link {
+			files[i], errs[i] = load(fsys, n.path, n.info)
+		}
+	})
+	return files, errors.Join(errs...)
+}
+
+func newEmptyPlan(fsys billy.Filesystem, opts Options) *Plan {
+	return &Plan{Delta: Delta{Exact: true}, fs: fsys, opts: opts, TempPrefix: newTempPrefix(), Folders: map[string]fs.FileMode{}}
+}
+
+// take makes the state of t the plan's target: one write per path that differs.
+func (p *Plan) take(t *tree) {
+	nodes := slices.Clone(t.touched)
+	slices.SortStableFunc(nodes, func(a, b *node) int { return a.hunk - b.hunk })
+	for _, n := range t.resumed {
+		if n.hunk == 0 {
+			nodes = append(nodes, n)
+		}
+	}
+	writes := make(map[*node]*write, len(nodes))
+	for _, n := range nodes {
+		w := &write{Transition: Transition{Path: n.path, Before: n.before, After: n.after, Replaced: n.replaced, Hunk: n.hunk}, disk: n.before}
+		if n.resumed {
+			w.disk = n.disk
+		}
+		if n.hunk == 0 {
+			w.After = n.before
+		}
+		if w.After != nil {
+			// Its own copy, because writing sets its Stat.
+			after := *w.After
+			w.After = &after
+		}
+		writes[n] = w
+	}
+	for _, n := range nodes {
+		w := writes[n]
+		if source := writes[n.origin]; source != nil && source != w && w.After != nil {
+			w.From, w.source, source.destination = source.Path, source, w
+		}
+		if twin := writes[n.alias]; twin != nil {
+			w.blockers = append(w.blockers, twin)
+		}
+		for parent := n.parent; parent != t.root; parent = parent.parent {
+			if above := writes[parent]; above != nil && w.After != nil {
+				w.blockers = append(w.blockers, above)
+			} else if above != nil && above.After != nil {
+				above.blockers = append(above.blockers, w)
+			}
+			if parent.info == nil || !parent.info.IsDir() {
+				continue
+			}
+			w.tempDir = cmp.Or(w.tempDir, parent.path)
+			if w.Before == nil || w.After == nil {
+				p.Folders[parent.path] = parent.info.Mode() & keptModeBits
+			}
+		}
+		p.writes = append(p.writes, w)
+	}
+}

@@ -1,0 +1,265 @@
+package patch
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-git/go-billy/v5"
+	"golang.org/x/text/unicode/norm"
+)
+
+type kind int
+
+const (
+	absent kind = iota
+	regular
+	link
+	folder
+	special // a FIFO, socket or device
+)
+
+func kindOf(file *File) kind {
+	switch {
+	case file == nil:
+		return absent
+	case file.IsLink():
+		return link
+	}
+	return regular
+}
+
+// node is one path: what it was, and what the hunks so far have made of it.
+type node struct {
+	path   string
+	parent *node
+
+	was    kind
+	info   fs.FileInfo
+	before *File // read on demand
+	disk   *File // what a resumed run left here, if resumed
+	alias  *node // the same file under the filesystem's own spelling
+
+	resumed bool
+	hunk    int // the one that put the present file here, or removed it; 0 if untouched
+	after   *File
+	origin  *node // where after started out; nil if a hunk added it
+	deleted *File // what a Delete took, for an Add of the same path
+	// replaced is set when an Add or a Move landed on a file.
+	replaced bool
+	// filesBelow counts the files that hunks have put under this path.
+	filesBelow int
+}
+
+func (n *node) kind() kind {
+	switch {
+	case n.filesBelow > 0:
+		return folder
+	case n.hunk > 0:
+		return kindOf(n.after)
+	}
+	return n.was
+}
+
+// tree is a filesystem as seen through the changes planned so far.
+type tree struct {
+	fs        billy.Filesystem
+	protected []string
+	root      *node
+	nodes     map[string]*node
+	touched   []*node
+	resumed   []*node
+}
+
+func newTree(fsys billy.Filesystem, protected []string) *tree {
+	return &tree{fs: fsys, protected: protected, root: &node{was: folder}, nodes: map[string]*node{}}
+}
+
+// child looks name up without following links.
+func (t *tree) child(parent *node, name string) (*node, error) {
+	key := name
+	if parent != t.root {
+		key = parent.path + "/" + name
+	}
+	if n := t.nodes[key]; n != nil {
+		return n, nil
+	}
+	n := &node{path: key, parent: parent}
+	if parent.was == folder {
+		info, err := t.fs.Lstat(key)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if err == nil {
+			if n.alias, err = t.otherSpelling(parent, name); err != nil {
+				return nil, err
+			}
+			if n.alias == nil {
+				n.info, n.was = info, kindOfMode(info.Mode())
+			}
+		}
+	}
+	t.nodes[key] = n
+	return n, nil
+}
+
+func kindOfMode(mode fs.FileMode) kind {
+	switch {
+	case mode.IsRegular():
+		return regular
+	case mode.IsDir():
+		return folder
+	case mode&fs.ModeSymlink != 0:
+		return link
+	}
+	return special
+}
+
+// otherSpelling finds the real entry when a filesystem that ignores case has
+// answered to name. Treating the two as separate files would delete one.
+func (t *tree) otherSpelling(parent *node, name string) (*node, error) {
+	swapped := strings.Map(unicode.SimpleFold, name)
+	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); swapped == name || err != nil {
+		return nil, nil //nolint:nilerr // no entry under the other case means that case matters
+	}
+	entries, err := t.fs.ReadDir(path.Join(".", parent.path))
+	if err != nil || slices.ContainsFunc(entries, func(entry fs.FileInfo) bool { return entry.Name() == name }) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if listed := norm.NFC.String(entry.Name()); listed != name && strings.EqualFold(listed, norm.NFC.String(name)) {
+			return t.child(parent, entry.Name())
+		}
+	}
+	return nil, nil
+}
+
+// exactly looks up a clean path from the root. Whatever lies beyond a link is absent.
+func (t *tree) exactly(name string) (*node, *Error) {
+	n := t.root
+	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
+		if part == "" || part == "." || part == ".." {
+			return nil, newError(CodeBadPath, "the path is not a clean one from the root")
+		}
+		var err error
+		if n, err = t.child(n, part); err != nil {
+			return nil, ioError("look it up", err)
+		}
+		if isGitName(part) || slices.Contains(t.protected, n.real().path) {
+			return nil, insideGit()
+		}
+	}
+	return n, nil
+}
+
+// original returns the file or link that n was before the patch.
+func (t *tree) original(n *node) (*File, error) {
+	if n.before == nil && (n.was == regular || n.was == link) {
+		file, err := load(t.fs, n.path, n.info)
+		if err != nil {
+			return nil, err
+		}
+		n.before = file
+	}
+	return n.before, nil
+}
+
+// current returns the file or link that n is now.
+func (t *tree) current(n *node) (*File, error) {
+	if n.hunk > 0 {
+		return n.after, nil
+	}
+	return t.original(n)
+}
+
+// set records that hunk leaves file, which started out at origin, at n.
+func (t *tree) set(n *node, file *File, origin *node, hunk int) {
+	change := 0
+	if n.hunk == 0 {
+		t.touched = append(t.touched, n)
+	} else if n.after != nil {
+		change--
+	}
+	if file != nil {
+		change++
+	}
+	for parent := n.parent; parent != nil; parent = parent.parent {
+		parent.filesBelow += change
+	}
+	if n.hunk == 0 || origin != nil && origin != n.origin {
+		n.hunk = hunk
+	}
+	n.after, n.origin = file, origin
+}
+
+// startedAt is the node whose original file n now holds, edited or not.
+func (n *node) startedAt() *node {
+	if n.hunk == 0 {
+		return n
+	}
+	return n.origin
+}
+
+// checkRoom checks that a file can be made at n once the files in leaving are gone.
+func (t *tree) checkRoom(n *node, leaving ...*node) *Error {
+	switch n.kind() {
+	case regular:
+		return newError(CodeExists, "the file exists")
+	case link:
+		return newError(CodeNotAFile, "it is a symbolic link").hint("delete the link first, or name its target")
+	case special:
+		return notRegular()
+	case folder:
+		if emptied, err := t.emptied(n, leaving); err != nil {
+			return ioError("list the folder", err)
+		} else if !emptied {
+			return newError(CodeNotAFile, "it is a folder")
+		}
+	}
+	for parent := n.parent; parent != nil; parent = parent.parent {
+		if kind := parent.kind(); kind != folder && kind != absent && !slices.Contains(leaving, parent) {
+			return newError(CodeNotAFile, parent.path+" is not a folder")
+		}
+	}
+	return nil
+}
+
+// emptied reports whether the hunks so far have removed all that was in the
+// folder n, which then goes too.
+func (t *tree) emptied(n *node, leaving []*node) (bool, error) {
+	if n.filesBelow > 0 || n == t.root {
+		return false, nil
+	}
+	entries, err := t.fs.ReadDir(n.path)
+	if err != nil {
+		return false, err
+	}
+	for _, entry := range entries {
+		child, err := t.child(n, entry.Name())
+		if err != nil {
+			return false, err
+		}
+		gone := child.kind() == absent || slices.Contains(leaving, child)
+		if child.kind() == folder {
+			gone, err = t.emptied(child, leaving)
+		}
+		if !gone {
+			return false, err
+		}
+	}
+	return len(entries) > 0, nil
+}
+
+// ancestors yields the folders above name, nearest first, without the root.
+func ancestors(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := strings.LastIndexByte(name, '/'); i > 0 && yield(name[:i]); {
+			i = strings.LastIndexByte(name[:i], '/')
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package patch
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+)
+
+// write takes one path from what is on disk to its final state, in one step.
+type write struct {
+	Transition
+	disk *File // Before, unless a stopped run is being resumed
+
+	source, destination *write   // the two ends of a move
+	blockers            []*write // removals that must make room first
+	tempDir             string
+
+	temp    string // holds After until it is renamed into place
+	tempErr *Error
+	started bool
+	made    bool
+}
+
+// writer carries out a list of writes.
+type writer struct {
+	*Plan
+	writes []*write
+	keep   map[string]fs.FileMode
+}
+
+// Write makes the planned changes, and returns those that it really made with
+// the errors of both planning and writing. Each file is replaced whole or not at all.
+//
+// All new contents go to temporary files first, so a full disk or the end of
+// ctx is met before any file has changed.
+func (p *Plan) Write(ctx context.Context) (*Delta, error) {
+	w := &writer{Plan: p, writes: p.writes, keep: p.keep}
+	failure := w.run(ctx, p.opts.Atomic)
+	if failure == nil {
+		delta := p.Delta
+		return &delta, p.Err()
+	}
+	errs := append(Errors{failure}, p.Errors...)
+	// A file that left its old path and never reached its new one must go back.
+	rolledBack, undoErr := p.takeBack(func(w *write) bool {
+		return p.opts.Atomic || w.destination != nil && !w.destination.made
+	})
+	if undoErr != nil {
+		errs = append(errs, undoErr)
+	}
+	return p.outcome(rolledBack), errs
+}
+
+func (p *Plan) outcome(rolledBack bool) *Delta {
+	delta := deltaOf(p.writes, func(w *write) bool { return w.made })
+	delta.Exact = delta.Exact && !p.unsettled
+	delta.RolledBack = rolledBack && len(delta.Changes) == 0
+	unmade := map[string]bool{}
+	for _, w := range p.writes {
+		unmade[w.Path] = !w.made
+	}
+	for i, paths := range p.Paths {
+		if _, failed := slices.BinarySearch(p.Pending, i+1); failed || slices.ContainsFunc(paths, func(path string) bool { return unmade[path] }) {
+			delta.Pending = append(delta.Pending, i+1)
+		}
+	}
+	return &delta
+}
+
+func (p *Plan) isFolder(name string) bool {
+	info, err := p.fs.Lstat(name)
+	return err == nil && info.IsDir()
+}
+
+// run makes the writes in order and stops at the first that fails.
+func (r *writer) run(ctx context.Context, allOrNothing bool) *Error {
+	for _, w := range r.writes {
+		if !w.started && identical(w.disk, w.After) {
+			if w.started, w.made = true, true; w.After != nil {
+				w.After.Stat = w.disk.Stat
+			}
+		}
+	}
+	defer r.cleanUp()
+	failure := r.writeTemps(ctx)
+	if failure != nil && (allOrNothing || ctx.Err() != nil) {
+		return failure
+	}
+	for _, w := range r.writes {
+		if err := r.make(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *writer) make(w *write) *Error {
+	if w.started {
+		return nil
+	}
+	w.started = true
+	if w.tempErr != nil {
+		return w.tempErr
+	}
+	// A move writes its destination before it lets go of its source.
+	if w.destination != nil {
+		if err := r.make(w.destination); err != nil || w.made {
+			return err
+		}
+	}
+	for _, blocker := range w.blockers {
+		// The blocker may be the source that is waiting for this very write.
+		if blocker.started = blocker.made; blocker.After == nil {
+			if err := r.make(blocker); err != nil {
+				return err
+			}
+			if _, below := cutDir(blocker.Path, w.Path); below {
+				r.prune(blocker.Path, map[string]fs.FileMode{path.Dir(w.Path): 0})
+			}
+		}
+	}
+	err := r.checkUnchanged(w)
+	if err == nil {
+		err = r.swap(w)
+	}
+	if err != nil {
+		return w.blame(err)
+	}
+	if w.source != nil && w.source.After == nil {
+		return r.make(w.source)
+	}
+	return nil
+}
+
+func (w *write) blame(err *Error) *Error {
+	err.Path, err.Hunk = w.Path, w.Hunk
+	return err
+}
+
+// checkUnchanged keeps an edit that someone saved after the plan read the file.
+func (r *writer) checkUnchanged(w *write) *Error {
+	info, err := r.fs.Lstat(w.Path)
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return ioError("look it up", err)
+	case err != nil && w.disk == nil, err == nil && w.disk != nil && w.disk.Describes(info):
+		return nil
+	}
+	return newError(CodeChanged, "something else changed it while the patch was being applied").hint("apply the patch again")
+}
+
+func (r *writer) swap(w *write) *Error {
+	var err error
+	action := "write"
+	if w.After == nil {
+		action, err = "remove", r.fs.Remove(w.Path)
+	} else if err = r.makeFolders(w); err == nil {
+		if err = r.fs.Rename(w.temp, w.Path); err == nil {
+			w.temp = ""
+		}
+	}
+	if w.made = err == nil; w.made {
+		return nil
+	}
+	// A call can fail and still have had its effect, so look.
+	now, readErr := ReadFiles(r.fs, []string{w.Path}, Options{})
+	if readErr != nil {
+		r.unsettled = true
+	} else if !identical(now[0], w.disk) {
+		w.made = identical(now[0], w.After)
+		r.unsettled = r.unsettled || !w.made
+	}
+	return ioError(action, err)
+}
+
+func (r *writer) makeFolders(w *write) error {
+	dir := path.Dir(w.Path)
+	if w.disk != nil || dir == "." || dir == w.tempDir {
+		return nil
+	}
+	if err := r.fs.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for dir := range ancestors(w.Path) {
+		if dir == w.tempDir {
+			break
+		}
+		if mode := r.keep[dir]; mode != 0 {
+			if err := chmod(r.fs, dir, mode); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// prune removes the empty folders above name, as git does, up to the first one to keep.
+func (r *writer) prune(name string, keep map[string]fs.FileMode) {
+	for dir := range ancestors(name) {
+		if _, kept := keep[dir]; kept || r.isFolder(dir) && r.fs.Remove(dir) != nil {
+			return
+		}
+	}
+}
+
+func (r *writer) cleanUp() {
+	for _, w := range r.writes {
+		if w.temp != "" {
+			if err := r.fs.Remove(w.temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				r.unsettled = true
+			}
+			w.temp = ""
+		}
+	}
+	for _, w := range r.writes {
+		if w.made && w.After == nil && w.disk != nil {
+			r.prune(w.Path, r.keep)
+		} else if w.started && !w.made && w.disk == nil {
+			r.prune(w.Path, r.Folders)
+		}
+	}
+}
