@@ -72,7 +72,7 @@ func (f *File) Bytes() ([]byte, error) {
 		return f.data, f.err
 	}
 	data := make([]byte, f.size)
-	_, err := io.ReadFull(f.reader(), data)
+	_, err := io.ReadFull(f.Reader(), data)
 	return data, err
 }
 
@@ -81,7 +81,7 @@ func (f *File) WriteTo(w io.Writer) (int64, error) {
 	if f.err != nil {
 		return 0, f.err
 	}
-	n, err := io.CopyBuffer(struct{ io.Writer }{w}, f.reader(), f.copyBuffer())
+	n, err := io.CopyBuffer(struct{ io.Writer }{w}, f.Reader(), f.copyBuffer())
 	if err == nil && n < f.size {
 		err = io.ErrUnexpectedEOF
 	}
@@ -95,7 +95,8 @@ func (f *File) copyBuffer() []byte {
 	return make([]byte, min(f.size+1, 1<<20))
 }
 
-func (f *File) reader() io.Reader {
+// Reader returns a new reader of the content.
+func (f *File) Reader() io.Reader {
 	if f.source == nil {
 		return bytes.NewReader(f.data)
 	}
@@ -122,7 +123,7 @@ func (f *File) Equal(other *File) bool {
 	case f.source == nil && other.source == nil:
 		return bytes.Equal(f.data, other.data)
 	}
-	_, err := f.WriteTo(&comparer{want: other.reader()})
+	_, err := f.WriteTo(&comparer{want: other.Reader()})
 	return err == nil
 }
 
@@ -148,7 +149,7 @@ func (f *File) IsBinary() bool {
 	if f == nil || f.source == nil {
 		return f != nil && hasEarlyNUL(asString(f.data))
 	}
-	start, _ := io.ReadAll(io.LimitReader(f.reader(), binaryProbeSize))
+	start, _ := io.ReadAll(io.LimitReader(f.Reader(), binaryProbeSize))
 	return hasEarlyNUL(asString(start))
 }
 

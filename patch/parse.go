@@ -40,9 +40,17 @@ func ParseStrict(input []byte) (*Patch, error) {
 	})
 }
 
+// CheckSize refuses a patch of more than [MaxPatchSize] bytes, for callers that would rather not read it first.
+func CheckSize(size int64) error {
+	if size > MaxPatchSize {
+		return newError(CodeTooLarge, fmt.Sprintf("the patch is over the limit of %d MiB", MaxPatchSize>>20))
+	}
+	return nil
+}
+
 func parse(input []byte, read func() ([]Hunk, *Error)) (*Patch, error) {
-	if len(input) > MaxPatchSize {
-		return nil, newError(CodeTooLarge, fmt.Sprintf("the patch is over the limit of %d MiB", MaxPatchSize>>20))
+	if err := CheckSize(int64(len(input))); err != nil {
+		return nil, err
 	}
 	hunks, err := read()
 	if err != nil {

@@ -53,6 +53,11 @@ func (p *Plan) Write(ctx context.Context) (*Delta, error) {
 	return p.outcome(rolledBack), errs
 }
 
+// Wrote reports whether Write has left any file other than it found it.
+func (p *Plan) Wrote() bool {
+	return slices.ContainsFunc(p.writes, func(w *write) bool { return w.made && !identical(w.disk, w.After) })
+}
+
 func (p *Plan) outcome(rolledBack bool) *Delta {
 	delta := deltaOf(p.writes, func(w *write) bool { return w.made })
 	delta.Exact = delta.Exact && !p.unsettled

@@ -1,0 +1,266 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"git-codex-patch/gitfs"
+	"git-codex-patch/patch"
+)
+
+const shortID = 7
+
+// output owns all that the program prints. The delta goes to standard output;
+// errors, notes and hints go to standard error.
+type output struct {
+	stdout, stderr stream
+	json, quiet    bool
+	report         *report
+	progress       *progress
+}
+
+func newOutput() *output {
+	o := &output{
+		stdout: stream{Writer: bufio.NewWriter(os.Stdout), terminal: isTerminal(os.Stdout)},
+		stderr: stream{Writer: bufio.NewWriter(os.Stderr), terminal: isTerminal(os.Stderr)},
+	}
+	o.configure(gitfs.Config{})
+	return o
+}
+
+func (o *output) configure(config gitfs.Config) {
+	o.stdout.chooseColour(config)
+	o.stderr.chooseColour(config)
+}
+
+// Write errors stay in the buffered writer until finish asks for them.
+func (o *output) printf(format string, args ...any) { _, _ = fmt.Fprintf(o.stdout, format, args...) }
+
+// say writes a labelled message, each line of it escaped, to standard error.
+func (o *output) say(label, message string) {
+	if label != "" {
+		label = o.stderr.paint(map[string]colour{"error": red, "warning": yellow, "hint": yellow}[label], label+":") + " "
+	}
+	for line := range strings.SplitSeq(message, "\n") {
+		_, _ = o.stderr.WriteString(label + printable(line) + "\n")
+	}
+}
+
+func (o *output) prompt(message string) {
+	o.say("", message)
+	_ = o.stderr.Flush()
+}
+
+// finish prints the outcome and returns the exit status.
+func (o *output) finish(err error) int {
+	o.stopProgress()
+	r := o.report
+	if r == nil {
+		r = newReport(nil, nil)
+	}
+	r.conclude(err)
+	switch {
+	case o.json:
+		o.printJSON(r)
+	case r.Diff != nil:
+		o.printDiff(*r.Diff)
+	case !o.quiet || err != nil:
+		o.printChanges(r)
+	}
+	// A reader that has closed the pipe has seen enough.
+	if writeErr := o.stdout.Flush(); writeErr != nil && !errors.Is(writeErr, syscall.EPIPE) {
+		if o.say("error", "cannot write the output: "+writeErr.Error()); r.Diff != nil || r.ID == 0 {
+			err = errors.Join(err, writeErr)
+		}
+	}
+	o.printMessages(r)
+	_ = o.stderr.Flush() // there is nowhere left to report it
+	switch {
+	case slices.ContainsFunc(r.Errors, func(e *patch.Error) bool { return e.Code == codeUsage }):
+		return exitUsage
+	case err != nil:
+		return exitFailed
+	}
+	return 0
+}
+
+func (o *output) printJSON(r *report) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(r) // a report always encodes
+	for _, c := range text.String() {
+		// The encoder lets DEL and the C1 controls through to the terminal.
+		if c != '\n' && unicode.IsControl(c) {
+			o.printf(`\u%04x`, c)
+		} else {
+			_, _ = o.stdout.WriteRune(c)
+		}
+	}
+}
+
+// printDiff escapes only for a terminal; elsewhere the bytes must reach git apply as they are.
+func (o *output) printDiff(text string) {
+	if !o.stdout.terminal && !o.stdout.coloured {
+		_, _ = o.stdout.WriteString(text)
+		return
+	}
+	inHeader := false
+	for line := range strings.Lines(text) {
+		inHeader = strings.HasPrefix(line, "diff ") || inHeader && line[0] != '@'
+		shade := map[byte]colour{'+': green, '-': red, '@': cyan}[line[0]]
+		if inHeader {
+			shade = bold
+		}
+		if line = strings.TrimSuffix(line, "\n"); o.stdout.terminal {
+			line = printable(strings.TrimSuffix(line, "\r"))
+		}
+		o.printf("%s\n", o.stdout.paint(shade, line))
+	}
+}
+
+func (o *output) describe(op patch.Op, from, path string) string {
+	letter := map[patch.Op]string{patch.Add: "A", patch.Update: "M", patch.Delete: "D", patch.Move: "R"}[op]
+	line := o.stdout.paint(map[patch.Op]colour{patch.Add: green, patch.Update: yellow, patch.Delete: red, patch.Move: cyan}[op], letter) + " "
+	if from != "" {
+		line += gitfs.QuotePath(from) + " -> "
+	}
+	return line + gitfs.QuotePath(path)
+}
+
+func (o *output) printChanges(r *report) {
+	for _, c := range r.Changes {
+		details := o.stdout.paint(green, fmt.Sprint("+", c.Added)) + " " + o.stdout.paint(red, fmt.Sprint("-", c.Removed))
+		if c.Binary {
+			details = "binary"
+		}
+		if c.Overwritten {
+			details += ", overwrites a file"
+		}
+		if !c.Staged && c.Reason != gitfs.NoStage {
+			details += ", not staged"
+		}
+		o.printf("%s (%s)\n", o.describe(c.Op, c.From, c.Path), details)
+	}
+}
+
+func (o *output) warnUnstaged(r *report) {
+	var remedies []string
+	for _, c := range r.Changes {
+		if c.Staged || c.Reason == gitfs.NoStage || c.Reason == gitfs.StageFailed {
+			continue
+		}
+		fate := "not staged"
+		if r.Commit != nil {
+			fate = "not staged, and left out of the commit"
+		}
+		o.say("warning", gitfs.QuotePath(c.Path)+": "+fate+": "+c.Reason.Explain())
+		if remedy := c.Reason.Remedy(); remedy != "" && !slices.Contains(remedies, remedy) {
+			remedies = append(remedies, remedy)
+		}
+	}
+	if len(remedies) > 0 {
+		o.say("hint", "with "+strings.Join(remedies, " and ")+", such files are staged as they are")
+	}
+}
+
+func (o *output) printMessages(r *report) {
+	if !o.json {
+		for i := 0; i < len(r.Notes) && !o.quiet; i++ {
+			o.say("note", r.Notes[i])
+		}
+		o.warnUnstaged(r)
+	}
+	for _, failure := range r.Errors {
+		o.printError(failure)
+	}
+	switch {
+	case len(r.Errors) > 0:
+		o.printStop(r)
+	case o.json || o.quiet:
+	case len(r.summary) > 0:
+		o.say("", strings.Join(r.summary, "\n"))
+	case r.Status == "unchanged" && r.hunks > 0:
+		o.say("", "Nothing to change: the files are already as the patch would make them.")
+	}
+}
+
+func (o *output) printError(e *patch.Error) {
+	o.say("error", e.Error())
+	if e.NearestLine > 0 && e.Code == patch.CodeNotFound {
+		o.say("", fmt.Sprintf("  the nearest place is %s:%d", gitfs.QuotePath(e.Path), e.NearestLine))
+	}
+	if m := e.Mismatch; m != nil {
+		expected, actual := fmt.Sprintf("expected (patch line %d)", m.PatchLine), fmt.Sprintf("actual (file line %d)", m.FileLine)
+		found := "|" + around(m.Actual, m.Expected)
+		if m.FileLine == 0 {
+			actual, found = "actual", "the edge of the file"
+		}
+		width := max(len(expected), len(actual))
+		o.say("", fmt.Sprintf("  %-*s |%s\n  %-*s %s", width, expected, around(m.Expected, m.Actual), width, actual, found))
+	}
+	if e.Hint != "" {
+		o.say("hint", e.Hint)
+	}
+}
+
+// around cuts a very long line down to the part where it starts to differ from other.
+func around(line, other string) string {
+	const reach = 200
+	same := 0
+	for same < min(len(line), len(other)) && line[same] == other[same] {
+		same++
+	}
+	if same+2*reach < len(line) {
+		line = line[:same+2*reach] + "..."
+	}
+	if same > reach {
+		line = "..." + line[same-reach:]
+	}
+	return line
+}
+
+// printStop says where a patch that failed has left things.
+func (o *output) printStop(r *report) {
+	if !r.Exact {
+		o.say("warning", "the state of some files is unknown, so the list of changes may be inexact; check 'git status'")
+	}
+	if r.pending == 0 {
+		return
+	}
+	var names []string
+	for _, hunk := range r.NotAttempted {
+		names = append(names, fmt.Sprintf("hunk %d (%s)", hunk.Hunk, gitfs.QuotePath(hunk.Path)))
+	}
+	if len(names) > 0 && (len(names) < r.hunks || len(r.Changes) > 0) {
+		o.say("", "Not attempted: "+gitfs.ListPaths(names)+".")
+	}
+	progress := fmt.Sprintf("%d of %s", r.hunks-r.pending, plural(r.hunks, "hunk"))
+	switch {
+	case r.RolledBack:
+		o.say("", "The changes made so far were rolled back; nothing is changed.")
+	case len(r.Changes) == 0 && r.Exact:
+		o.say("", "Nothing was changed.")
+	case r.Check:
+		o.say("", "It would stop after "+progress+".")
+	default:
+		o.say("", "Stopped after "+progress+"; the changes listed stay applied.")
+		if r.ID != 0 {
+			o.say("hint", "send the corrected patch, whole or only the rest, or run 'git codex-patch undo'")
+		}
+	}
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"git-codex-patch/gitfs"
+	"git-codex-patch/hooks"
+	"git-codex-patch/patch"
+)
+
+// report is the outcome of a command. It is printed as text or, as it stands, as JSON.
+type report struct {
+	Status       string        `json:"status"`
+	Exact        bool          `json:"exact"`
+	Commit       *string       `json:"commit"`
+	Changes      []change      `json:"changes"`
+	Errors       patch.Errors  `json:"errors"`
+	Notes        []string      `json:"notes"`
+	NotAttempted []pendingHunk `json:"notAttempted,omitempty"`
+	RolledBack   bool          `json:"rolledBack,omitempty"`
+	Check        bool          `json:"check,omitempty"`
+	ID           int           `json:"id,omitempty"`
+	Commits      []string      `json:"commits,omitempty"`
+
+	Diff         *string              `json:"diff,omitempty"`
+	Undid        int                  `json:"undid,omitempty"`
+	TakenBack    []string             `json:"takenBack,omitempty"`
+	Applications *[]gitfs.Application `json:"applications,omitempty"`
+	Hook         *hooks.Installation  `json:"hook,omitempty"`
+
+	hunks   int      // in the patch, if there is one
+	pending int      // of those
+	summary []string // closing lines for a person
+}
+
+type change struct {
+	Op          patch.Op     `json:"op"`
+	Path        string       `json:"path"`
+	From        string       `json:"from,omitempty"`
+	Staged      bool         `json:"staged"`
+	Reason      gitfs.Reason `json:"reason,omitempty"`
+	Added       int          `json:"added"`
+	Removed     int          `json:"removed"`
+	Binary      bool         `json:"binary,omitempty"`
+	Overwritten bool         `json:"overwritten,omitempty"`
+}
+
+type pendingHunk struct {
+	Hunk int    `json:"hunk"`
+	Path string `json:"path"`
+}
+
+func newChange(c patch.Change) change {
+	added, removed := c.LineCounts()
+	return change{
+		Op: c.Op, Path: c.Path, From: c.From, Added: added, Removed: removed,
+		Binary: c.Old.IsBinary() || c.New.IsBinary(), Overwritten: c.Overwritten != nil,
+	}
+}
+
+// newReport describes result, which came from applied. Either may be nil.
+func newReport(result *gitfs.Result, applied *patch.Patch) *report {
+	r := &report{Exact: true, Changes: []change{}, Notes: []string{}}
+	if result == nil {
+		return r
+	}
+	r.Exact, r.RolledBack, r.ID, r.Commits = result.Exact, result.RolledBack, result.ID, result.Commits
+	r.Notes = append(r.Notes, result.Notes...)
+	for _, c := range result.Changes {
+		row := newChange(c)
+		row.Reason = cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
+		row.Staged = row.Reason == ""
+		r.Changes = append(r.Changes, row)
+	}
+	for _, id := range result.Commits {
+		r.Commit, r.summary = &id, append(r.summary, "Committed "+id[:shortID]+".")
+	}
+	if applied != nil {
+		r.hunks, r.pending = len(applied.Hunks), len(result.Pending)
+		for _, number := range result.Pending {
+			r.NotAttempted = append(r.NotAttempted, pendingHunk{number, applied.Hunks[number-1].Path})
+		}
+	}
+	return r
+}
+
+// conclude adds the command's error.
+func (r *report) conclude(err error) {
+	r.Errors = append(patch.Errors{}, gitfs.Failures(err)...)
+	failed := map[int]bool{}
+	for _, failure := range r.Errors {
+		failed[failure.Hunk] = true
+	}
+	r.NotAttempted = slices.DeleteFunc(r.NotAttempted, func(h pendingHunk) bool { return failed[h.Hunk] })
+	changed := len(r.Changes) > 0 || r.Commit != nil || r.Undid != 0 || r.Hook != nil && r.Hook.Changed
+	switch {
+	case err == nil && changed:
+		r.Status = "applied"
+	case err == nil:
+		r.Status = "unchanged"
+	case changed || !r.Exact:
+		r.Status = "partial"
+	default:
+		r.Status = "failed"
+	}
+}

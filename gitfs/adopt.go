@@ -1,0 +1,115 @@
+package gitfs
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/patch"
+)
+
+// Expect notes, under key, what Codex is about to do with p. It changes no file.
+func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) error {
+	if !r.IsGit() {
+		return nil
+	}
+	s, err := r.begin(ctx, Feedback{})
+	if err != nil {
+		return err
+	}
+	defer s.end()
+	plan := patch.NewPlan(r.worktree, p, r.patchOptions(patch.Options{Compat: true}))
+	if len(plan.Transitions) == 0 {
+		return plan.Err()
+	}
+	expected := &record.Record{Folders: recordFolders(plan.Folders)}
+	expected.SetFiles(plan.Transitions)
+	return wrap(CodeRecord, "note the patch", r.journal().Expect(key, expected))
+}
+
+// Adopt stages and records what was expected under key, as far as it has
+// happened. Whatever else was done to those files meanwhile stays unstaged.
+// The result is never nil.
+func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
+	result := newResult()
+	if !r.IsGit() {
+		return result, nil
+	}
+	s, err := r.begin(ctx, Feedback{})
+	if err != nil {
+		return result, err
+	}
+	defer s.end()
+	expected, err := r.journal().Expected(key)
+	if expected == nil {
+		return result, wrap(CodeRecord, "read the noted patch", err)
+	}
+	defer expected.Discard()
+	if result.Delta, err = s.fulfilled(expected); err != nil || len(result.Transitions) == 0 {
+		return result, err
+	}
+	result.leaveUnstaged(StageFailed)
+	st, err := s.newStaging(result.Transitions, StageOptions{})
+	if err != nil {
+		return result, err
+	}
+	rec, err := st.newRecord("", foldersOf(expected))
+	if err == nil {
+		err = s.addRecord(rec)
+	}
+	if err != nil {
+		return result, err
+	}
+	result.ID = rec.ID
+	outcomes, err := st.decide(st.base)
+	if err == nil {
+		err = st.storeContents(true, outcomes)
+	}
+	if err == nil {
+		err = st.writeIndex(outcomes, rec)
+	}
+	if err == nil {
+		result.Unstaged = st.reasons(outcomes)
+	}
+	return result, errors.Join(err, rec.Close())
+}
+
+// fulfilled returns the expected transitions that the worktree now holds.
+func (s *session) fulfilled(expected *record.Record) (patch.Delta, error) {
+	transitions, err := expected.Transitions()
+	if err != nil {
+		return patch.NewDelta(nil), wrap(CodeRecord, "read the noted patch", err)
+	}
+	files, err := s.readFiles(expected.Paths())
+	if err != nil {
+		return patch.NewDelta(nil), wrap(patch.CodeIO, "read the files", err)
+	}
+	all := byPath(slices.Clone(transitions))
+	for i := range transitions {
+		t, now := &transitions[i], files[i]
+		base := t.Before
+		if source := all[t.From]; source != nil {
+			base = source.Before
+		}
+		if now.Equal(t.After) {
+			if now != nil {
+				t.After.Stat = now.Stat
+			}
+			continue
+		}
+		// The change is there, among other edits, if making it again changes nothing.
+		if again, err := s.merge(base, t.After, now); err != nil {
+			return patch.NewDelta(nil), err
+		} else if again == nil || !again.Equal(now) {
+			t.After, t.From = t.Before, ""
+		}
+	}
+	current := byPath(transitions)
+	for i, t := range transitions {
+		if source := current[t.From]; source != nil && source.After == source.Before {
+			transitions[i].From = ""
+		}
+	}
+	return patch.NewDelta(transitions), nil
+}

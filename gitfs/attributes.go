@@ -1,0 +1,157 @@
+package gitfs
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/patch"
+)
+
+const (
+	attributesFile = ".gitattributes"
+	ignoreFile     = ".gitignore"
+)
+
+// ruleFiles lists every file called name that could govern one of paths.
+func ruleFiles(name string, paths []string) []string {
+	files := []string{name}
+	seen := map[string]bool{".": true}
+	for _, file := range paths {
+		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir], files = true, append(files, dir+"/"+name)
+		}
+	}
+	return files
+}
+
+// conversions knows whether git would change a file's bytes on the way into the index.
+type conversions struct {
+	*session
+	// mentions reports whether any attributes file has a word in it. If none
+	// names an attribute it cannot be set, and git need not be asked.
+	mentions   func(words ...string) bool
+	attributes func() (map[string]map[string]string, error)
+}
+
+// newConversions answers for paths. index must cover their attributes files.
+func (s *session) newConversions(paths []string, index store.Entries) *conversions {
+	var inIndexOnly bool
+	sources := sync.OnceValues(func() (text []byte, complete bool) {
+		names, complete := s.outerAttributesFiles()
+		for _, name := range ruleFiles(attributesFile, paths) {
+			if info, err := os.Lstat(s.inWorktree(name)); err == nil && info.Mode().IsRegular() {
+				names = append(names, s.inWorktree(name))
+			} else if index[name] != nil {
+				inIndexOnly, complete = true, false
+			}
+		}
+		for _, name := range names {
+			content, err := os.ReadFile(name)
+			text = append(text, content...)
+			complete = complete && (err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR))
+		}
+		return text, complete
+	})
+	return &conversions{
+		session: s,
+		mentions: func(words ...string) bool {
+			text, complete := sources()
+			return !complete || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+		},
+		attributes: sync.OnceValues(func() (map[string]map[string]string, error) {
+			git := s.git
+			if sources(); !inIndexOnly {
+				// Git would read the whole index only to look for attributes files.
+				git = git.With("GIT_INDEX_FILE=" + filepath.Join(string(s.journal()), "no-index"))
+			}
+			listing, err := git.Feed(s.ctx, gitcmd.Terminated(paths), "check-attr", "-z", "--stdin",
+				"text", "crlf", "eol", "ident", "filter", "working-tree-encoding")
+			attributes := map[string]map[string]string{}
+			for fields := gitcmd.Fields(listing); len(fields) >= 3; fields = fields[3:] {
+				if attributes[fields[0]] == nil {
+					attributes[fields[0]] = map[string]string{}
+				}
+				if fields[2] != "unspecified" {
+					attributes[fields[0]][fields[1]] = fields[2]
+				}
+			}
+			return attributes, err
+		}),
+	}
+}
+
+// outerAttributesFiles lists the attributes files outside the worktree, and says whether that is surely all.
+func (s *session) outerAttributesFiles() (names []string, complete bool) {
+	global := filepath.Join(os.Getenv("HOME"), ".config", "git", "attributes")
+	if xdg := os.Getenv("XDG_CONFIG_HOME"); xdg != "" {
+		global = filepath.Join(xdg, "git", "attributes")
+	}
+	if configured := s.Config.String("core.attributesFile"); strings.HasPrefix(configured, "~/") {
+		global = filepath.Join(os.Getenv("HOME"), configured[2:])
+	} else if configured != "" {
+		global = configured
+	}
+	program, _ := gitcmd.Path()
+	program, _ = filepath.EvalSymlinks(program)
+	names = []string{
+		filepath.Join(s.commonDir, "info", "attributes"), global, "/etc/gitattributes",
+		// The system's file lies under git's prefix: git is in bin or in libexec/git-core.
+		filepath.Join(program, "../../etc/gitattributes"), filepath.Join(program, "../../../etc/gitattributes"),
+	}
+	return names, runtime.GOOS == "linux" && filepath.IsAbs(global) && s.Config.String("attr.tree") == "" && os.Getenv("GIT_ATTR_SOURCE") == ""
+}
+
+// conversion is how git would change a file.
+type conversion int
+
+const (
+	verbatim conversion = iota
+	lineEndings
+	rewritten // by a filter, an encoding or ident
+)
+
+func (c *conversions) of(path string, file *patch.File) (conversion, error) {
+	if file.IsLink() {
+		return verbatim, nil
+	}
+	autoCRLF := c.Config.enabled("core.autocrlf", false)
+	crlf := (autoCRLF || c.mentions("text", "eol", "crlf")) && mayContain(file, "\r\n")
+	ident := c.mentions("ident") && mayContain(file, "$Id")
+	if !crlf && !ident && !c.mentions("filter", "working-tree-encoding") {
+		return verbatim, nil
+	}
+	all, err := c.attributes()
+	attributes := all[path]
+	driver := "filter." + attributes["filter"]
+	encoding := attributes["working-tree-encoding"]
+	switch {
+	case c.Config.String(driver+".clean") != "" || c.Config.String(driver+".process") != "" || c.Config.enabled(driver+".required", false),
+		encoding != "" && encoding != "unset", ident && attributes["ident"] == "set":
+		return rewritten, err
+	case crlf && attributes["text"] != "unset" && (autoCRLF || attributes["text"]+attributes["crlf"]+attributes["eol"] != ""):
+		return lineEndings, err
+	}
+	return verbatim, err
+}
+
+// Larger files are not searched, so that they need not be loaded.
+const maxSearchedSize = 16 << 20
+
+func mayContain(file *patch.File, text string) bool {
+	if file.Size() > maxSearchedSize {
+		return true
+	}
+	data, err := file.Bytes()
+	return err != nil || bytes.Contains(data, []byte(text))
+}

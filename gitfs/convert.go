@@ -1,0 +1,98 @@
+package gitfs
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/patch"
+)
+
+// holds reports whether entry is what staging file at path would give.
+func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (bool, error) {
+	if entry.Describes(file.Stat) {
+		return true, nil
+	}
+	if id, err := c.store.BlobID(file); err != nil || id == entry.ID {
+		return err == nil, err
+	}
+	how, err := c.of(path, file)
+	if err != nil || how == verbatim {
+		return false, err
+	}
+	if how == lineEndings && !file.IsBinary() && file.Size() <= maxSearchedSize {
+		// Unless it has a lone CR, which may make git take it for binary, the answer needs no process.
+		data, _ := file.Bytes()
+		if plain := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); !bytes.Contains(plain, []byte("\r")) {
+			id, err := c.store.BlobID(patch.NewFile(0, plain))
+			return id == entry.ID, err
+		}
+	}
+	id, err := c.hashObject(c.git, path, file)
+	return id == entry.ID, err
+}
+
+func (c *conversions) hashObject(git gitcmd.Git, path string, file *patch.File, flags ...string) (string, error) {
+	cmd := git.Command(c.ctx, append([]string{"-c", "core.safecrlf=false", "hash-object", "--stdin", "--path=" + path}, flags...)...)
+	cmd.Stdin = file.Reader()
+	id, err := gitcmd.Output(cmd)
+	return strings.TrimSpace(id), err
+}
+
+// converted returns file as the index would hold it at path, where it now holds
+// staged. Nothing reaches the object database: file may have edits that must stay out.
+func (c *conversions) converted(path string, file, staged *patch.File) (*patch.File, error) {
+	how, err := c.of(path, file)
+	// Git leaves line endings alone in a file that is staged with CRLF.
+	if err != nil || how == verbatim || how == lineEndings && staged != nil && mayContain(staged, "\r\n") {
+		return file, err
+	}
+	objects, err := c.scratch()
+	if err != nil {
+		return nil, err
+	}
+	git := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.objectDir)
+	id, err := c.hashObject(git, path, file, "-w")
+	if err != nil {
+		return nil, err
+	}
+	content, err := git.Run(c.ctx, "cat-file", "blob", id)
+	return patch.NewFile(file.Mode, []byte(content)), err
+}
+
+// addByGit has git convert and store worktree files exactly as `git add` would
+// over the entries in seeds, but in a small index of its own.
+func (s *session) addByGit(paths []string, seeds []store.Update) (store.Entries, error) {
+	dir, err := s.scratch()
+	if err != nil {
+		return nil, err
+	}
+	git := s.git.With("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+	feed := func(input []string, args ...string) (string, error) {
+		plain := append(store.WithoutHooks(), "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false", "-c", "core.ignoreStat=false")
+		return git.Feed(s.ctx, gitcmd.Terminated(input), append(plain, args...)...)
+	}
+	lines := make([]string, len(seeds))
+	for i, seed := range seeds {
+		lines[i] = s.store.IndexInfo(seed)
+	}
+	if len(lines) > 0 {
+		if _, err := feed(lines, "update-index", "-z", "--index-info"); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := feed(paths, "update-index", "-z", "--add", "--replace", "--stdin"); err != nil {
+		return nil, err
+	}
+	listing, err := feed(nil, "ls-files", "-z", "--stage")
+	entries := store.Entries{}
+	for _, line := range gitcmd.Fields(listing) {
+		info, name, _ := strings.Cut(line, "\t")
+		if entries[name], err = store.ParseEntry(info); err != nil {
+			break
+		}
+	}
+	return entries, err
+}

@@ -1,0 +1,128 @@
+package gitfs
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/record"
+)
+
+// head is where HEAD points.
+type head struct {
+	ref    string // empty if detached
+	commit string // empty if unborn
+}
+
+// readHead runs after the lock is taken, so it cannot share the first query to
+// git. Plain ref files are read directly, which saves a process.
+func (s *session) readHead() (head, error) {
+	if h, ok := s.readHeadFiles(); ok {
+		return h, nil
+	}
+	ref, err := s.git.Run(s.ctx, "symbolic-ref", "-q", "HEAD")
+	if err != nil && gitcmd.ExitCode(err) != 1 {
+		return head{}, err
+	}
+	commit, err := s.resolve("HEAD")
+	return head{strings.TrimSpace(ref), commit}, err
+}
+
+// resolve returns "" for a ref that does not exist.
+func (s *session) resolve(ref string) (string, error) {
+	id, err := s.git.Run(s.ctx, "rev-parse", "-q", "--verify", ref)
+	if gitcmd.ExitCode(err) == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(id), err
+}
+
+func (s *session) hasRefFiles() bool {
+	storage := s.Config.String("extensions.refStorage")
+	return storage == "" || storage == "files"
+}
+
+// A longer packed-refs is left to git, which searches it without reading it all.
+const maxPackedRefs = 1 << 20
+
+func (s *session) readHeadFiles() (h head, ok bool) {
+	name := filepath.Join(s.gitDir, "HEAD")
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || !s.hasRefFiles() {
+		return h, false
+	}
+	content, err := os.ReadFile(name)
+	if ref, symbolic := strings.CutPrefix(strings.TrimSpace(string(content)), "ref: "); symbolic {
+		h.ref = ref
+		content, err = os.ReadFile(filepath.Join(s.commonDir, ref))
+	}
+	if packed := filepath.Join(s.commonDir, "packed-refs"); os.IsNotExist(err) {
+		if info, err := os.Stat(packed); err != nil || info.Size() > maxPackedRefs {
+			return h, false
+		}
+		content, err = os.ReadFile(packed)
+		before, _, found := bytes.Cut(content, []byte(" "+h.ref+"\n"))
+		if content = before[bytes.LastIndexByte(before, '\n')+1:]; !found {
+			return h, false
+		}
+	}
+	h.commit = strings.TrimSpace(string(content))
+	return h, err == nil && (len(h.commit) == 40 || len(h.commit) == 64) && strings.Trim(h.commit, "0123456789abcdef") == ""
+}
+
+// checkNoMerge refuses to commit while git's next commit has a meaning of its own.
+func (s *session) checkNoMerge() error {
+	for _, state := range []struct{ ref, name string }{
+		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		_, err := os.Lstat(filepath.Join(s.gitDir, state.ref))
+		found := err == nil
+		if !found && !s.hasRefFiles() {
+			id, err := s.resolve(state.ref)
+			if err != nil {
+				return err
+			}
+			found = id != ""
+		}
+		if found {
+			return refusal(CodeInProgress, "", "a "+state.name+" is in progress", "finish or abort it first, or apply the patch without committing")
+		}
+	}
+	return nil
+}
+
+// moveHead takes HEAD along move, one compare-and-swap and one reflog entry per step.
+// It returns how many steps were made.
+func (s *session) moveHead(move *record.Commit, reasons []string) (int, error) {
+	now, err := s.readHead()
+	if err != nil {
+		return 0, err
+	}
+	if now.ref != move.Ref {
+		return 0, refusal(CodeRefMoved, "", "another branch was checked out meanwhile", "")
+	}
+	old := move.Old
+	for i, id := range move.New {
+		args := []string{"update-ref", "-m", reasons[i], "HEAD", id, old}
+		if id == "" {
+			args = []string{"update-ref", "-m", reasons[i], "-d", move.Ref, old}
+		}
+		git := s.hookGit
+		if s.hasHook("reference-transaction") {
+			var done func()
+			if git, done, err = s.gitForHooks(); err != nil {
+				return i, err
+			}
+			defer done()
+		}
+		cmd := git.Command(context.WithoutCancel(s.ctx), args...)
+		s.lock.Shield(cmd)
+		if _, err := gitcmd.Output(cmd); err != nil {
+			return i, wrap(CodeRefMoved, "move the branch", err)
+		}
+		old = id
+	}
+	return len(move.New), nil
+}

@@ -1,0 +1,111 @@
+// Package gitcmd runs the git executable. No shell is involved.
+package gitcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Git is a folder and additions to the environment to run git with.
+type Git struct {
+	Dir string
+	Env []string
+}
+
+// Path is where the git executable is.
+var Path = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
+
+// With returns g with more environment variables.
+func (g Git) With(env ...string) Git {
+	g.Env = slices.Concat(g.Env, env)
+	return g
+}
+
+// Command prepares a run. When ctx ends git gets SIGTERM, on which it removes its locks.
+func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
+	program, err := Path()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Args[0], cmd.Err = "git", err
+	cmd.Dir, cmd.Env = g.Dir, append(os.Environ(), g.Env...)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 2 * time.Second
+	return cmd
+}
+
+// Run returns what git prints.
+func (g Git) Run(ctx context.Context, args ...string) (string, error) {
+	return Output(g.Command(ctx, args...))
+}
+
+// Feed is Run with standard input.
+func (g Git) Feed(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := g.Command(ctx, args...)
+	cmd.Stdin = strings.NewReader(input)
+	return Output(cmd)
+}
+
+// Output runs cmd. A failure is an [*Error], which comes with whatever was printed.
+func Output(cmd *exec.Cmd) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	// ErrWaitDelay means that git succeeded, but a hook left a process holding its output.
+	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return stdout.String(), &Error{Command: subcommand(cmd.Args[1:]), Stderr: strings.TrimSpace(stderr.String()), Err: err}
+	}
+	return stdout.String(), nil
+}
+
+func subcommand(args []string) string {
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
+}
+
+// Error is a run of git that failed.
+type Error struct {
+	Command string
+	Stderr  string
+	Err     error
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s: %v", e.Command, e.Err)
+	}
+	return fmt.Sprintf("git %s: %s", e.Command, strings.TrimPrefix(e.Stderr, "fatal: "))
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// ExitCode returns the status of the process behind err: 0 for nil, -1 if it did not exit.
+func ExitCode(err error) int {
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+// Fields splits output whose items each end in NUL.
+func Fields(output string) []string {
+	fields := strings.Split(output, "\x00")
+	return fields[:len(fields)-1]
+}
+
+// Terminated is the input that -z options read.
+func Terminated(items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return strings.Join(items, "\x00") + "\x00"
+}

@@ -1,0 +1,178 @@
+package record
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	retention = 30 * 24 * time.Hour
+	// Records are spread over folders so that a run lists few names however long the history.
+	perFolder  = 256
+	openSuffix = ".open"
+)
+
+// Journal is the folder that holds a worktree's records.
+type Journal string
+
+// Ref is a record that has not been read yet.
+type Ref struct {
+	ID   int
+	Open bool
+	name string
+}
+
+func (j Journal) records() string { return filepath.Join(string(j), "records") }
+
+func (j Journal) folderOf(id int) string {
+	return filepath.Join(j.records(), strconv.Itoa(id/perFolder))
+}
+
+// numbered lists the numbered names in dir in rising order.
+func numbered(dir string) []Ref {
+	handle, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	names, _ := handle.Readdirnames(0)
+	_ = handle.Close()
+	var refs []Ref
+	for _, name := range names {
+		number, open := strings.CutSuffix(name, openSuffix)
+		if id, err := strconv.Atoi(number); err == nil {
+			refs = append(refs, Ref{id, open, dir + string(filepath.Separator) + name})
+		}
+	}
+	slices.SortFunc(refs, func(a, b Ref) int { return a.ID - b.ID })
+	return refs
+}
+
+// Refs yields the records, newest first.
+func (j Journal) Refs() iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		for _, folder := range slices.Backward(numbered(j.records())) {
+			for _, ref := range slices.Backward(numbered(folder.name)) {
+				if !yield(ref) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Read returns nil for a record that is gone or was never completed.
+func (ref Ref) Read() (*Record, error) {
+	r, err := open(ref.name)
+	if errors.Is(err, fs.ErrNotExist) || ref.Open && errors.Is(err, errUnwritten) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	r.ID, r.Open = ref.ID, ref.Open
+	return r, nil
+}
+
+// All yields the records, newest first, with an error in the place of one that cannot be read.
+func (j Journal) All() iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for ref := range j.Refs() {
+			if r, err := ref.Read(); (r != nil || err != nil) && !yield(r, err) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns nil if there is no such record.
+func (j Journal) Find(id int) (*Record, error) {
+	for _, ref := range numbered(j.folderOf(id)) {
+		if ref.ID == id {
+			return ref.Read()
+		}
+	}
+	return nil, nil
+}
+
+// Add saves r as the newest record, open. It needs the worktree's lock.
+func (j Journal) Add(r *Record) error {
+	r.ID, r.Open, r.Time = 1, true, time.Now().Truncate(time.Second)
+	for newest := range j.Refs() {
+		r.ID = newest.ID + 1
+		break
+	}
+	if err := r.create(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix)); err != nil {
+		return err
+	}
+	j.expire()
+	return nil
+}
+
+func (r *Record) create(name string) error {
+	r.name = name
+	err := os.MkdirAll(filepath.Dir(name), 0o700)
+	if err == nil {
+		err = r.Save()
+	}
+	if err != nil {
+		r.Discard()
+	}
+	return err
+}
+
+// Close marks the whole patch as applied.
+func (r *Record) Close() error {
+	closed := strings.TrimSuffix(r.name, openSuffix)
+	if err := os.Rename(r.name, closed); err != nil {
+		return err
+	}
+	r.name, r.Open = closed, false
+	return nil
+}
+
+// Discard removes a record that describes no change.
+func (r *Record) Discard() { _ = os.Remove(r.name) }
+
+func removeIfOlder(name string, age time.Duration) bool {
+	info, err := os.Lstat(name)
+	return err == nil && time.Since(info.ModTime()) > age && os.Remove(name) == nil
+}
+
+func (j Journal) expire() {
+	for _, folder := range numbered(j.records()) {
+		for _, ref := range numbered(folder.name) {
+			if !removeIfOlder(ref.name, retention) {
+				return
+			}
+		}
+		_ = os.Remove(folder.name)
+	}
+}
+
+func (j Journal) expectedName(key string) string {
+	return filepath.Join(string(j), "expected", fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
+}
+
+// Expect saves r under key, outside the history, for a change that another program is about to make.
+func (j Journal) Expect(key string, r *Record) error {
+	name := j.expectedName(key)
+	entries, _ := os.ReadDir(filepath.Dir(name))
+	for _, entry := range entries {
+		removeIfOlder(filepath.Join(filepath.Dir(name), entry.Name()), 24*time.Hour)
+	}
+	_ = os.Remove(name)
+	return r.create(name)
+}
+
+// Expected returns what Expect saved under key, or nil.
+func (j Journal) Expected(key string) (*Record, error) {
+	return Ref{Open: true, name: j.expectedName(key)}.Read()
+}

@@ -1,0 +1,5 @@
+package store
+
+import "syscall"
+
+func changeTime(stat *syscall.Stat_t) (seconds, nanoseconds int64) { return stat.Ctim.Unix() }

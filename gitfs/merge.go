@@ -1,0 +1,56 @@
+package gitfs
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/patch"
+)
+
+// merge makes the change from base to changed in other, which has changes of
+// its own. It returns nil if the two overlap. The contract defines overlap by
+// git merge-file, so that is what runs.
+func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
+	sides := []*patch.File{other, base, changed}
+	switch {
+	case changed.Equal(base), changed.Equal(other):
+		return other, nil
+	case other.Equal(base):
+		return changed, nil
+	case slices.ContainsFunc(sides, func(f *patch.File) bool {
+		return f == nil || f.IsLink() || f.IsBinary() || f.Size() >= patch.MaxFileSize
+	}):
+		return nil, nil
+	}
+	dir, err := s.scratch()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	args := []string{"merge-file", "--stdout", "--quiet"}
+	for i, side := range sides {
+		args = append(args, filepath.Join(dir, strconv.Itoa(i)))
+		if err := store.SaveFile(args[len(args)-1], side); err != nil {
+			return nil, err
+		}
+	}
+	merged, err := s.git.Run(s.ctx, args...)
+	if conflicts := gitcmd.ExitCode(err); conflicts > 0 && conflicts < 128 {
+		return nil, nil
+	}
+	return patch.NewFile(other.Mode, []byte(merged)), err
+}
+
+// blob returns the content of entry, from a record if it came from one.
+func (s *session) blob(entry *store.Entry) (*patch.File, error) {
+	if saved := s.savedBlobs[entry.ID]; saved != nil {
+		return saved, nil
+	}
+	data, err := s.objects.Read(s.ctx, entry.ID)
+	mode, _ := entry.Mode.ToOSFileMode()
+	return patch.NewFile(mode, data), err
+}

@@ -1,0 +1,138 @@
+package gitfs
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"git-codex-patch/patch"
+)
+
+func (c *committer) identity(role string, env ...string) (string, error) {
+	identity, err := c.git.With(env...).Run(c.ctx, "var", "GIT_"+role+"_IDENT")
+	return strings.TrimSuffix(identity, "\n"), err
+}
+
+func (c *committer) findAuthor() (string, error) {
+	author := c.opts.Author
+	if author == "" {
+		return c.identity("AUTHOR")
+	}
+	if !strings.Contains(author, ">") {
+		found, _ := c.git.Run(c.ctx, "log", "--all", "-1", "-i", "--no-show-signature", "--format=%aN <%aE>", "--author="+author)
+		author = found
+	}
+	name, rest, opened := strings.Cut(author, "<")
+	email, _, closed := strings.Cut(rest, ">")
+	if !opened || !closed {
+		return "", errors.New("--author '" + c.opts.Author + "' is not 'Name <email>' and matches no existing author")
+	}
+	return c.identity("AUTHOR", "GIT_AUTHOR_NAME="+strings.TrimSpace(name), "GIT_AUTHOR_EMAIL="+email)
+}
+
+// compose tidies a message and adds the trailers, as git commit does before its hooks.
+func (c *committer) compose(message string) (string, error) {
+	if c.Config.String("commit.cleanup") != "verbatim" {
+		message = stripSpace(message)
+	}
+	if err := checkMessage(message); err != nil {
+		return "", err
+	}
+	if !strings.HasSuffix(message, "\n") {
+		message += "\n"
+	}
+	var trailers []string
+	if c.opts.Signoff {
+		identity, _ := c.committer()
+		signoff := "Signed-off-by: " + identity[:strings.LastIndexByte(identity, '>')+1]
+		trailers = append(trailers, "--if-exists=addIfDifferentNeighbor", "--where=end", "--trailer="+signoff, "--no-if-exists", "--no-where")
+	}
+	for _, trailer := range c.opts.Trailers {
+		trailers = append(trailers, "--trailer="+trailer)
+	}
+	if len(trailers) == 0 {
+		return message, nil
+	}
+	message, err := c.git.Feed(c.ctx, message, append([]string{"interpret-trailers", "--no-divider"}, trailers...)...)
+	return message, wrap(CodeMessage, "add the trailers", err)
+}
+
+// cleanUp gives a message its final form, by commit.cleanup.
+func (c *committer) cleanUp(message string) (_ string, err error) {
+	switch c.Config.String("commit.cleanup") {
+	case "verbatim":
+	case "strip":
+		if message, err = c.git.Feed(c.ctx, message, "stripspace", "--strip-comments"); err != nil {
+			return "", err
+		}
+	default:
+		message = stripSpace(message)
+	}
+	return message, checkMessage(message)
+}
+
+func checkMessage(message string) error {
+	switch {
+	case strings.TrimSpace(message) == "":
+		return refusal(CodeMessage, "", "the commit message is empty", "")
+	case strings.Contains(message, "\x00"):
+		return refusal(CodeMessage, "", "the commit message holds a NUL byte", "")
+	}
+	return nil
+}
+
+// stripSpace is git stripspace: no trailing space, and single blank lines only between paragraphs.
+func stripSpace(message string) string {
+	var out strings.Builder
+	gap := false
+	for line := range strings.Lines(message) {
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" {
+			gap = out.Len() > 0
+			continue
+		}
+		if gap {
+			out.WriteByte('\n')
+		}
+		out.WriteString(line + "\n")
+		gap = false
+	}
+	return out.String()
+}
+
+func subject(message string) string {
+	first, _, _ := strings.Cut(message, "\n")
+	return first
+}
+
+// summarise names the files in the subject if they fit, and otherwise counts them there and lists them below.
+func summarise(changes []patch.Change) string {
+	const subjectWidth = 72
+	verbs := map[patch.Op]string{patch.Add: "add", patch.Update: "update", patch.Delete: "delete", patch.Move: "rename"}
+	var named, counted []string
+	var order []patch.Op
+	counts := map[patch.Op]int{}
+	for _, change := range changes {
+		phrase := verbs[change.Op] + " " + QuotePath(change.Path)
+		if change.Op == patch.Move {
+			phrase = "rename " + QuotePath(change.From) + " to " + QuotePath(change.Path)
+		}
+		if named = append(named, phrase); counts[change.Op] == 0 {
+			order = append(order, change.Op)
+		}
+		counts[change.Op]++
+	}
+	message := strings.Join(named, ", ")
+	if len(message) > subjectWidth && len(changes) > 1 {
+		for _, op := range order {
+			counted = append(counted, fmt.Sprintf("%s %d file", verbs[op], counts[op]))
+			if counts[op] > 1 {
+				counted[len(counted)-1] += "s"
+			}
+		}
+		message = strings.Join(counted, ", ") + "\n\n- " + strings.Join(named, "\n- ")
+	}
+	if message == "" {
+		return "Apply a patch"
+	}
+	return strings.ToUpper(message[:1]) + message[1:]
+}

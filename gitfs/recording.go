@@ -1,0 +1,130 @@
+package gitfs
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/patch"
+)
+
+// newRecord describes st's transitions and the index before them.
+func (st *staging) newRecord(tempPrefix string, folders map[string]fs.FileMode) (*record.Record, error) {
+	head, err := st.readHead()
+	rec := &record.Record{Head: head.commit, TempPrefix: tempPrefix, Folders: recordFolders(folders)}
+	rec.SetFiles(st.transitions)
+	for _, file := range rec.Files {
+		file.Index = st.base[string(file.Path)]
+	}
+	return rec, err
+}
+
+func recordFolders(folders map[string]fs.FileMode) (list []record.Folder) {
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		list = append(list, record.Folder{Path: record.Path(name), Permissions: record.PermissionsOf(folders[name])})
+	}
+	return list
+}
+
+func foldersOf(rec *record.Record) map[string]fs.FileMode {
+	folders := map[string]fs.FileMode{}
+	for _, folder := range rec.Folders {
+		folders[string(folder.Path)] = folder.Permissions.Mode()
+	}
+	return folders
+}
+
+func (s *session) addRecord(rec *record.Record) error {
+	return wrap(CodeRecord, "write the undo record, so nothing was changed", s.journal().Add(rec))
+}
+
+func (a *application) startRecord() (err error) {
+	folders := a.plan.Folders
+	if a.earlier != nil {
+		// What the stopped run made is not what was there before it.
+		folders = maps.Clone(folders)
+		for _, file := range a.earlier.Files {
+			for dir := path.Dir(string(file.Path)); dir != "." && file.Before == nil; dir = path.Dir(dir) {
+				delete(folders, dir)
+			}
+		}
+		maps.Copy(folders, foldersOf(a.earlier))
+	}
+	if a.record, err = a.staging.newRecord(a.plan.TempPrefix, folders); err != nil {
+		return err
+	}
+	if a.earlier != nil {
+		a.record.Resumes = a.earlier.ID
+		if err := a.staging.inheritStaging(a.record, a.earlier); err != nil {
+			return err
+		}
+	}
+	a.noteProgress(a.plan.Pending)
+	return a.addRecord(a.record)
+}
+
+// noteProgress records how much of the patch is applied.
+func (a *application) noteProgress(pending []int) {
+	a.record.Hunks = len(a.patch.Hunks)
+	if len(pending) > 0 {
+		a.record.Hunks = pending[0] - 1
+	}
+	a.record.Digest = digest(a.opts.Dir, a.patch.Hunks[:a.record.Hunks])
+}
+
+// finishRecord makes the record say what really happened.
+func (a *application) finishRecord() error {
+	delta := &a.result.Delta
+	if len(delta.Pending) > 0 && delta.Exact && !a.plan.Wrote() {
+		a.record.Discard()
+		return nil
+	}
+	a.result.ID = a.record.ID
+	var err error
+	if len(delta.Pending) == 0 {
+		err = a.record.Close()
+	} else {
+		err = a.recordStop(delta)
+	}
+	if err == nil && a.earlier != nil {
+		a.earlier.Discard()
+	}
+	return wrap(CodeRecord, "finish the undo record", err)
+}
+
+func (a *application) recordStop(delta *patch.Delta) error {
+	if !delta.Exact {
+		return nil // it stays as after a crash, when any planned file may have changed
+	}
+	var remaining []string
+	for _, hunk := range delta.Pending {
+		remaining = append(remaining, a.plan.Paths[hunk-1]...)
+	}
+	slices.Sort(remaining)
+	remaining = slices.Compact(remaining)
+	ids, err := a.fingerprints(remaining)
+	if err != nil {
+		return err
+	}
+	for i, name := range remaining {
+		a.record.Remaining = append(a.record.Remaining, record.Remaining{Path: record.Path(name), ID: ids[i]})
+	}
+	a.record.SetFiles(a.withEarlier(delta.Transitions))
+	a.noteProgress(delta.Pending)
+	a.record.Stopped = true
+	return a.record.Save()
+}
+
+// fingerprints identifies the present content of each path; it is empty where there is no readable file.
+func (s *session) fingerprints(paths []string) (ids []string, err error) {
+	files, _ := s.readFiles(paths)
+	ids = make([]string, len(paths))
+	for i, file := range files {
+		if file != nil && err == nil {
+			ids[i], err = s.store.BlobID(file)
+		}
+	}
+	return ids, err
+}

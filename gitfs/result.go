@@ -1,0 +1,24 @@
+package gitfs
+
+import "git-codex-patch/patch"
+
+// Result is what an operation did, also when it failed.
+type Result struct {
+	patch.Delta
+	// ID is the record to undo it by, or 0 if nothing was recorded.
+	ID int
+	// Unstaged says, by path, why a change is not staged.
+	Unstaged map[string]Reason
+	// Commits are the ids of the commits made, oldest first.
+	Commits []string
+	Notes   []string
+}
+
+func newResult() *Result { return &Result{Delta: patch.Delta{Exact: true}} }
+
+func (r *Result) leaveUnstaged(reason Reason) {
+	r.Unstaged = map[string]Reason{}
+	for _, t := range r.Transitions {
+		r.Unstaged[t.Path] = reason
+	}
+}

@@ -1,0 +1,159 @@
+package gitfs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"git-codex-patch/gitfs/internal/lock"
+	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/patch"
+)
+
+const (
+	worktreeWait = 30 * time.Second
+	indexWait    = 5 * time.Second
+
+	// hookVariable tells a run that it was started by a hook of the run that holds the lock.
+	hookVariable = "GIT_CODEX_PATCH_HOOK"
+)
+
+// session is one operation on a repository, from its first read to its last write.
+type session struct {
+	*Repository
+	ctx     context.Context
+	store   store.Config
+	objects store.Objects
+	index   store.Index
+	// indexOpened counts the snapshots of the index that the session has taken.
+	indexOpened int
+	// savedBlobs holds, by id, content from records that git gc may have pruned.
+	savedBlobs map[string]*patch.File
+
+	lock     *lock.Lock // nil if the session only reads
+	lockName string
+
+	scratchMutex sync.Mutex
+	scratchDir   string
+	progress     func(step string)
+	hookOutput   io.Writer
+}
+
+// Feedback is how a caller watches an operation. Both fields may be nil.
+type Feedback struct {
+	// Progress is told each step as it starts, and "" when a hook takes over the terminal.
+	Progress func(step string)
+	// HookOutput receives what the repository's hooks print.
+	HookOutput io.Writer
+}
+
+// beginReading starts a session that leaves the repository as it is, so it need not queue.
+func (r *Repository) beginReading(ctx context.Context) *session {
+	s := &session{Repository: r, ctx: ctx, progress: func(string) {}, savedBlobs: map[string]*patch.File{}}
+	s.store = store.Config{
+		Git: r.git, Worktree: r.Root(), IndexFile: r.indexFile, ObjectDir: r.objectDir,
+		SHA256: r.sha256, NeedsGit: r.Config.needsGit(), Scratch: s.scratch,
+	}
+	s.objects = s.store.OpenObjects()
+	return s
+}
+
+// begin waits for its turn in the worktree.
+func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, error) {
+	s := r.beginReading(ctx)
+	if s.hookOutput = feedback.HookOutput; feedback.Progress != nil {
+		s.progress = feedback.Progress
+	}
+	s.progress("Waiting for another run")
+	switch err := s.takeLock(); {
+	case errors.Is(err, lock.ErrBusy):
+		return nil, refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
+	case ctx.Err() != nil && err != nil:
+		return nil, err
+	case err != nil:
+		return nil, wrap(CodeRecord, "lock the worktree", err)
+	}
+	lock.Index(s.indexFile).ClearLeftovers()
+	_ = os.RemoveAll(s.lockName + ".tmp")
+	return s, nil
+}
+
+func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Feedback) (*session, error) {
+	if readOnly {
+		return r.beginReading(ctx), nil
+	}
+	return r.begin(ctx, feedback)
+}
+
+// takeLock takes the worktree's lock. A run that a hook has started takes the
+// next lock in line instead, since the holder is waiting for that hook.
+func (s *session) takeLock() error {
+	dir := string(s.journal())
+	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	for depth := 0; ; depth++ {
+		s.lockName = filepath.Join(dir, "lock"+strconv.Itoa(depth))
+		file, err := os.OpenFile(s.lockName, os.O_RDWR|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		wait := worktreeWait
+		if tokens := os.Getenv(hookVariable); tokens != "" {
+			if token, _ := os.ReadFile(s.hookTokenFile()); len(token) > 0 && strings.Contains(tokens, string(token)) {
+				wait = 0
+			}
+		}
+		if s.lock, err = lock.Acquire(s.ctx, file, wait); wait > 0 || !errors.Is(err, lock.ErrBusy) {
+			return err
+		}
+	}
+}
+
+// hookTokenFile exists only while the holder of the lock is waiting for a hook.
+func (s *session) hookTokenFile() string { return filepath.Join(s.lockName+".tmp", "hook") }
+
+func (s *session) end() {
+	s.objects.Close()
+	if s.index != nil {
+		s.index.Close()
+	}
+	if s.scratchDir != "" {
+		_ = os.RemoveAll(s.scratchDir)
+	}
+	if s.lock != nil {
+		s.lock.Release()
+	}
+}
+
+// scratchRoot is private and goes when the session ends. If the session holds
+// the lock it lies in the git directory, where the next run clears it after a crash.
+func (s *session) scratchRoot() (dir string, err error) {
+	s.scratchMutex.Lock()
+	defer s.scratchMutex.Unlock()
+	switch {
+	case s.scratchDir != "":
+	case s.lock == nil:
+		s.scratchDir, err = os.MkdirTemp("", "git-codex-patch-")
+	default:
+		s.scratchDir = s.lockName + ".tmp"
+		err = os.Mkdir(s.scratchDir, 0o700)
+	}
+	return s.scratchDir, err
+}
+
+// scratch returns a new empty folder.
+func (s *session) scratch() (string, error) {
+	root, err := s.scratchRoot()
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(root, "")
+}

@@ -1,0 +1,209 @@
+package gitfs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"time"
+
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/patch"
+)
+
+// UndoOptions control [Repository.Undo].
+type UndoOptions struct {
+	Feedback
+	// ID is the record to take back; 0 means the newest application not yet undone.
+	ID int
+	// Force gives up later edits that overlap. They are recorded, so the undo can itself be undone.
+	Force bool
+}
+
+// UndoResult is what an undo did.
+type UndoResult struct {
+	Result
+	// Undid is the record that was taken back, or that could not be.
+	Undid int
+	// TakenBack are the commits that left the branch.
+	TakenBack []string
+}
+
+// Undo takes an application back: its files, modes, index entries and, if that is
+// still the unpublished tip of the branch, its commit. Later edits are kept; if
+// they overlap, nothing changes. The result is never nil.
+func (r *Repository) Undo(ctx context.Context, opts UndoOptions) (*UndoResult, error) {
+	u := &undoing{opts: opts, result: &UndoResult{Result: *newResult()}}
+	err := r.requireGit("undo")
+	if err == nil {
+		u.session, err = r.begin(ctx, opts.Feedback)
+	}
+	if err != nil {
+		return u.result, err
+	}
+	defer u.end()
+	return u.result, u.run()
+}
+
+// undoing is one run of Undo.
+type undoing struct {
+	*session
+	opts   UndoOptions
+	result *UndoResult
+
+	target   *record.Record
+	recorded []patch.Transition // the target's
+	resumed  *record.Record     // the run that the target was killed while resuming
+}
+
+func (u *undoing) run() (err error) {
+	u.progress("Undoing")
+	if err := u.findTarget(); err != nil {
+		return err
+	}
+	move, err := u.planMove()
+	if err != nil {
+		return err
+	}
+	if u.recorded, err = u.target.Transitions(); err != nil {
+		return wrap(CodeRecord, "undo", err)
+	}
+	transitions, err := u.planFiles()
+	if err != nil {
+		return err
+	}
+	st, outcomes, err := u.planIndex(transitions)
+	if err != nil {
+		return err
+	}
+	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), u.patchOptions(patch.Options{Atomic: true}))
+	if err := cmp.Or(plan.Err(), u.waitForIndex()); err != nil {
+		return err
+	}
+	rec, err := st.newRecord(plan.TempPrefix, plan.Folders)
+	if err != nil {
+		return err
+	}
+	rec.Undoes, rec.Commit = u.target.ID, move
+	if err := u.addRecord(rec); err != nil {
+		return err
+	}
+	if err := u.write(plan, st, outcomes, rec); err != nil {
+		return err
+	}
+	u.result.ID = rec.ID
+	if move != nil {
+		if err := u.move(move); err != nil {
+			return err
+		}
+	}
+	return wrap(CodeRecord, "finish the undo record", errors.Join(u.markUndone(), rec.Close()))
+}
+
+func (u *undoing) findTarget() (err error) {
+	if u.opts.ID != 0 {
+		u.target, err = u.journal().Find(u.opts.ID)
+	} else {
+		for rec, readErr := range u.journal().All() {
+			if err = readErr; err != nil || rec.Undoes == 0 && !rec.Undone {
+				u.target = rec
+				break
+			}
+			u.clearTemporaryFiles(rec)
+		}
+	}
+	switch {
+	case err != nil:
+		return unreadableRecord(err)
+	case u.target == nil && u.opts.ID == 0:
+		return refusal(CodeNothingToUndo, "", "there is no application to undo", "")
+	case u.target == nil:
+		return refusal(CodeNothingToUndo, "", fmt.Sprintf("there is no application %d", u.opts.ID), "'git codex-patch log' lists them")
+	case u.target.Undone:
+		return refusal(CodeNothingToUndo, "", fmt.Sprintf("application %d is already undone", u.opts.ID), "to apply it again, undo its undo; 'git codex-patch log' has the id")
+	}
+	u.result.Undid = u.target.ID
+	u.clearTemporaryFiles(u.target)
+	if u.target.Resumes != 0 {
+		u.resumed, _ = u.journal().Find(u.target.Resumes) // it is gone unless the target was killed
+	}
+	return nil
+}
+
+// clearTemporaryFiles removes what rec's run left if it was killed.
+func (s *session) clearTemporaryFiles(rec *record.Record) {
+	if !rec.Open || rec.TempPrefix == "" {
+		return
+	}
+	s.store.ClearTemporaryObjects(time.Now())
+	worktree := s.Filesystem()
+	for _, beside := range ruleFiles("", rec.Paths()) {
+		entries, _ := worktree.ReadDir(path.Clean(beside))
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), rec.TempPrefix) {
+				_ = worktree.Remove(beside + entry.Name())
+			}
+		}
+	}
+	// A folder may have been made for a file that never arrived.
+	existed := foldersOf(rec)
+	for _, file := range rec.Files {
+		for dir := path.Dir(string(file.Path)); file.Before == nil && dir != "." && existed[dir] == 0; dir = path.Dir(dir) {
+			if info, err := worktree.Lstat(dir); err == nil && info.IsDir() {
+				_ = worktree.Remove(dir)
+			}
+		}
+	}
+}
+
+func (u *undoing) foldersToKeep() map[string]fs.FileMode {
+	folders := foldersOf(u.target)
+	if current := path.Clean(u.patchOptions(patch.Options{}).Dir); folders[current] == 0 {
+		folders[current] = 0
+	}
+	return folders
+}
+
+// write changes the files and then the index, or neither.
+func (u *undoing) write(plan *patch.Plan, st *staging, outcomes []outcome, rec *record.Record) error {
+	delta, err := plan.Write(u.ctx)
+	if err == nil {
+		written := byPath(delta.Transitions)
+		for i, t := range st.transitions {
+			if written[t.Path] != nil {
+				st.transitions[i].After = written[t.Path].After // which has its stat data now
+			}
+		}
+		if err = st.storeContents(true, outcomes); err == nil {
+			err = st.writeIndex(outcomes, rec)
+		}
+		if err != nil {
+			var rollbackErr error
+			delta, rollbackErr = plan.Rollback()
+			err = errors.Join(err, rollbackErr)
+		}
+	}
+	if u.result.Delta = *delta; err != nil && len(delta.Changes) == 0 && delta.Exact {
+		rec.Discard()
+	}
+	u.result.Unstaged = st.reasons(outcomes)
+	return err
+}
+
+// markUndone also follows a chain of undos, each of which reverses the one before.
+func (u *undoing) markUndone() (err error) {
+	if u.resumed != nil {
+		u.resumed.Discard()
+	}
+	for rec, undone := u.target, true; rec != nil && err == nil; undone = !undone {
+		rec.Undone = undone
+		if err = rec.Save(); err != nil || rec.Undoes <= 0 || rec.Undoes >= rec.ID {
+			break
+		}
+		rec, err = u.journal().Find(rec.Undoes)
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package gitfs
+
+import (
+	"io/fs"
+
+	"git-codex-patch/patch"
+)
+
+func conflict(path, message string) *patch.Error {
+	return refusal(CodeConflict, path, message+", so nothing was undone", "--force gives those edits up; undoing that undo brings them back")
+}
+
+// reversed returns the recorded transitions backwards, in the same order.
+func (u *undoing) reversed() []patch.Transition {
+	back := make([]patch.Transition, len(u.recorded))
+	for i, t := range u.recorded {
+		back[i] = patch.Transition{Path: t.Path, Before: t.After, After: t.Before}
+	}
+	ends := byPath(back)
+	for _, t := range u.recorded {
+		if home := ends[t.From]; home != nil && home.After != nil && t.After != nil {
+			home.From = t.Path
+		}
+	}
+	return back
+}
+
+// planFiles returns, for each recorded path, the step back from its present state, with later edits kept.
+func (u *undoing) planFiles() ([]patch.Transition, error) {
+	current, err := u.readFiles(u.target.Paths())
+	if err != nil {
+		return nil, wrap(patch.CodeIO, "read the files", err)
+	}
+	halfway := map[string]*patch.Transition{}
+	if u.resumed != nil {
+		transitions, _ := u.resumed.Transitions()
+		halfway = byPath(transitions)
+	}
+	back := u.reversed()
+	position, leaving := map[string]int{}, map[string]bool{}
+	// A path is edited if it is in no state that the application knew, and
+	// reached if the application's output, edited or not, is there.
+	edited, reached := make([]bool, len(back)), make([]bool, len(back))
+	for i, t := range u.recorded {
+		position[t.Path], leaving[back[i].From] = i, true
+		if reached[i] = current[i].Equal(t.After); !reached[i] {
+			edited[i] = !current[i].Equal(t.Before) && (halfway[t.Path] == nil || !current[i].Equal(halfway[t.Path].After))
+			reached[i] = edited[i]
+		}
+	}
+	for i := range back {
+		t := &back[i]
+		from := i // where the file that belongs here is now
+		if t.From != "" {
+			from = position[t.From]
+		}
+		output, now := u.recorded[from].After, current[from]
+		if t.Before = current[i]; !reached[from] || now == nil {
+			t.From = ""
+		}
+		if t.After == nil || output == nil || now == nil || !reached[from] || t.From == "" && leaving[t.Path] {
+			continue
+		}
+		merged, err := u.merge(output, t.After, now)
+		if err != nil {
+			return nil, err
+		}
+		if merged != nil {
+			t.After, edited[from] = merged.WithMode(restoredMode(t.After, output, now)), false
+		}
+	}
+	var conflicts patch.Errors
+	for i, t := range back {
+		if edited[i] && !u.opts.Force {
+			conflicts = append(conflicts, conflict(t.Path, "later edits overlap the application"))
+		}
+	}
+	if len(conflicts) > 0 {
+		return nil, conflicts
+	}
+	return back, nil
+}
+
+// restoredMode keeps a chmod that was made after the application.
+func restoredMode(original, output, now *patch.File) fs.FileMode {
+	if now.Mode != output.Mode && !output.Umask && !now.IsLink() && !original.IsLink() {
+		return now.Mode
+	}
+	return original.Mode
+}
+
+// planIndex gives each path its old entry back. Where the user has staged since,
+// the application is taken out of what they staged, as if by a reverse patch.
+func (u *undoing) planIndex(files []patch.Transition) (*staging, []outcome, error) {
+	st, err := u.newStaging(files, StageOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	restaged := map[string]bool{}
+	for _, file := range u.target.Files {
+		if entry := st.base[string(file.Path)]; !entry.Same(file.Index) && !entry.Same(file.IndexAfter()) {
+			restaged[string(file.Path)] = true
+		}
+	}
+	for _, file := range u.target.Files {
+		if path, from := string(file.Path), string(file.From); from != "" && (restaged[path] || restaged[from]) {
+			restaged[path], restaged[from] = true, true
+		}
+	}
+	var merged []outcome
+	if len(restaged) > 0 {
+		if merged, err = u.reverseInIndex(restaged); err != nil {
+			return nil, nil, err
+		}
+	}
+	outcomes := make([]outcome, len(files))
+	var conflicts patch.Errors
+	for i, file := range u.target.Files {
+		t, o := &files[i], &outcomes[i]
+		switch current := st.base[t.Path]; {
+		case current != nil && (current.Unmerged || current.SkipWorktree):
+			o.reason = st.barriers()[t.Path]
+		case restaged[t.Path] && merged[i].reason == "":
+			*o = merged[i]
+			if o.clean = false; o.whole && !t.After.Equal(u.recorded[i].Before) {
+				// Later edits stay in the worktree, so its file says nothing about this entry.
+				if o.whole = false; o.unstored() {
+					if o.content, err = st.convert.converted(t.Path, o.content, nil); err != nil {
+						return nil, nil, err
+					}
+				}
+			}
+		case restaged[t.Path] && merged[i].reason == Overlap && !u.opts.Force:
+			conflicts = append(conflicts, conflict(t.Path, "edits that were staged later overlap the application"))
+		default:
+			if o.entry, err = st.revive(u.target, file); err != nil {
+				return nil, nil, err
+			}
+			o.whole = file.Staged != nil && file.Staged.Saved == nil && o.entry != nil && !o.entry.IntentToAdd && t.After.Equal(u.recorded[i].Before)
+		}
+	}
+	if len(conflicts) > 0 {
+		return nil, nil, conflicts
+	}
+	return st, outcomes, nil
+}
+
+// reverseInIndex decides the staging of the application backwards, for the chosen paths.
+func (u *undoing) reverseInIndex(chosen map[string]bool) ([]outcome, error) {
+	var back []patch.Transition
+	for _, t := range u.reversed() {
+		if chosen[t.Path] {
+			if !chosen[t.From] {
+				t.From = ""
+			}
+			back = append(back, t)
+		}
+	}
+	st, err := u.newStaging(back, StageOptions{})
+	if err != nil {
+		return nil, err
+	}
+	decided, err := st.decide(st.base)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(u.recorded))
+	for i, t := range u.recorded {
+		if chosen[t.Path] {
+			outcomes[i] = decided[st.position[t.Path]]
+		}
+	}
+	return outcomes, nil
+}
