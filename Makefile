@@ -1,0 +1,95 @@
+PREFIX  ?= /usr/local
+BIN     ?= bin
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+PLATFORMS     := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+CMD           := ./cmd/git-codex-patch
+GO_BUILD      := CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)'
+FUZZTIME      ?= 10m
+
+.PHONY: build test race lint cross demo install install-share uninstall dist bench stress fuzz differential replay clean
+
+build:
+	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
+	ln -sf git-codex-patch "$(BIN)/apply_patch"
+
+test:
+	go test ./...
+
+race:
+	go test -race ./patch/... ./gitfs/... ./hooks/...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
+	go vet ./...
+	go run $(GOLANGCI_LINT) run
+
+cross:
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO_BUILD) -o /dev/null $(CMD) || exit 1; \
+	done
+
+demo: build
+	@PATH="$(abspath $(BIN)):$$PATH" sh testdata/demo/run.sh
+
+install: build install-share
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 "$(BIN)/git-codex-patch" "$(DESTDIR)$(PREFIX)/bin/"
+	ln -sf git-codex-patch "$(DESTDIR)$(PREFIX)/bin/apply_patch"
+
+SHARE := $(DESTDIR)$(PREFIX)/share
+SHARED_FILES := man/man1/git-codex-patch.1 bash-completion/completions/git-codex-patch \
+	zsh/site-functions/_git-codex-patch fish/vendor_completions.d/git-codex-patch.fish
+
+install-share:
+	for file in $(SHARED_FILES); do \
+		install -d "$(SHARE)/$${file%/*}" && install -m 644 "$(CMD)/share/$${file##*/}" "$(SHARE)/$$file" || exit 1; \
+	done
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/git-codex-patch" "$(DESTDIR)$(PREFIX)/bin/apply_patch"
+	for file in $(SHARED_FILES); do rm -f "$(SHARE)/$$file"; done
+
+# Each archive is laid out like a PREFIX. Windows gets a copy for a link, and a zip.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=git-codex-patch-$(VERSION)-$$os-$$arch; \
+		$(MAKE) -s install-share DESTDIR= PREFIX=dist/$$name; \
+		cp -R README.md CHANGELOG.md docs dist/$$name/; \
+		GOOS=$$os GOARCH=$$arch $(GO_BUILD) -o dist/$$name/bin/ $(CMD); \
+		if [ $$os = windows ]; then \
+			cp dist/$$name/bin/git-codex-patch.exe dist/$$name/bin/apply_patch.exe; \
+			(cd dist && zip -qr $$name.zip $$name); \
+		else \
+			ln -s git-codex-patch dist/$$name/bin/apply_patch; \
+			tar -C dist -czf dist/$$name.tar.gz $$name; \
+		fi; \
+		rm -r dist/$$name; \
+	done
+
+# CODEX is Codex's executable under the name apply_patch; LINUX is a repository
+# of the Linux source; ONLY picks benchmarks by pattern; SCALE multiplies the sizes.
+bench:
+	CODEX="$(CODEX)" LINUX="$(LINUX)" SCALE="$(SCALE)" go test $(CMD)/internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 0
+
+stress:
+	KILLS=1000 RACES=10 go test $(CMD)/internal/stress -v -count 1 -timeout 0
+	ROUNDS=2000 go test ./patch ./gitfs -run Property -count 1 -timeout 0
+
+fuzz:
+	go test ./patch -run '^$$' -fuzz FuzzApply -fuzztime $(FUZZTIME)
+	go test ./gitfs/internal/store -run '^$$' -fuzz FuzzSplice -fuzztime $(FUZZTIME)
+	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord -fuzztime $(FUZZTIME)
+
+differential:
+	@test -n "$(CODEX)" || { echo "usage: make differential CODEX=/path/to/apply_patch"; exit 2; }
+	CODEX="$(abspath $(CODEX))" go test $(CMD)/internal/differential -v -count 1 -timeout 0
+
+replay:
+	@test -n "$(REPO)" || { echo "usage: make replay REPO=/path/to/repository"; exit 2; }
+	REPLAY="$(abspath $(REPO))" go test ./gitfs -run TestReplayHistory -v -count 1 -timeout 0
+
+clean:
+	rm -rf bin dist
