@@ -130,6 +130,7 @@ func (a *application) run() error {
 	if err := a.findStopped(); err != nil {
 		return err
 	}
+	a.prefetchIndex()
 	a.plan = patch.NewPlan(a.worktree, a.patch, a.opts.Options)
 	a.suggestFiles()
 	if len(a.plan.Transitions) == 0 && (a.earlier == nil || len(a.plan.Errors) > 0) {

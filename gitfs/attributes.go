@@ -145,13 +145,8 @@ func (c *conversions) of(path string, file *patch.File) (conversion, error) {
 	return verbatim, err
 }
 
-// Larger files are not searched, so that they need not be loaded.
-const maxSearchedSize = 16 << 20
-
+// mayContain does not load a large file to find out.
 func mayContain(file *patch.File, text string) bool {
-	if file.Size() > maxSearchedSize {
-		return true
-	}
-	data, err := file.Bytes()
-	return err != nil || bytes.Contains(data, []byte(text))
+	data, loaded := file.Loaded()
+	return !loaded || bytes.Contains(data, []byte(text))
 }

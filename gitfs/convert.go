@@ -22,9 +22,8 @@ func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (
 	if err != nil || how == verbatim {
 		return false, err
 	}
-	if how == lineEndings && !file.IsBinary() && file.Size() <= maxSearchedSize {
+	if data, loaded := file.Loaded(); how == lineEndings && loaded && !file.IsBinary() {
 		// Unless it has a lone CR, which may make git take it for binary, the answer needs no process.
-		data, _ := file.Bytes()
 		if plain := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); !bytes.Contains(plain, []byte("\r")) {
 			id, err := c.store.BlobID(patch.NewFile(0, plain))
 			return id == entry.ID, err

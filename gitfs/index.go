@@ -12,8 +12,14 @@ import (
 // errRestaged means that another process staged one of the paths meanwhile.
 var errRestaged = errors.New("another git process staged one of the files meanwhile")
 
+// prefetchIndex scans the index while the caller does something else.
+func (s *session) prefetchIndex() {
+	s.prefetching.Go(func() { _ = s.reopenIndex() }) // the next reader meets the error again
+}
+
 // indexEntries reads the index as it is now.
 func (s *session) indexEntries(paths []string) (store.Entries, error) {
+	s.prefetching.Wait()
 	if s.index == nil || s.index.Stale() {
 		if err := s.reopenIndex(); err != nil {
 			return nil, err

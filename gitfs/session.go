@@ -34,6 +34,7 @@ type session struct {
 	index   store.Index
 	// indexOpened counts the snapshots of the index that the session has taken.
 	indexOpened int
+	prefetching sync.WaitGroup
 	// savedBlobs holds, by id, content from records that git gc may have pruned.
 	savedBlobs map[string]*patch.File
 
@@ -121,6 +122,7 @@ func (s *session) takeLock() error {
 func (s *session) hookTokenFile() string { return filepath.Join(s.lockName+".tmp", "hook") }
 
 func (s *session) end() {
+	s.prefetching.Wait()
 	s.objects.Close()
 	if s.index != nil {
 		s.index.Close()

@@ -76,6 +76,9 @@ func (f *File) Bytes() ([]byte, error) {
 	return data, err
 }
 
+// Loaded returns the content if it is in memory already.
+func (f *File) Loaded() (data []byte, ok bool) { return f.data, f.source == nil && f.err == nil }
+
 // WriteTo copies the content to w without loading a large file.
 func (f *File) WriteTo(w io.Writer) (int64, error) {
 	if f.err != nil {

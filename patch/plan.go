@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync/atomic"
 
 	"github.com/go-git/go-billy/v5"
 )
@@ -30,7 +31,7 @@ type Plan struct {
 	writes []*write
 	keep   map[string]fs.FileMode
 	// unsettled is set when an I/O error leaves the state of some file unknown.
-	unsettled bool
+	unsettled atomic.Bool
 }
 
 // Err returns the plan's [Errors], or nil.
@@ -133,10 +134,11 @@ func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, er
 		nodes[i] = n
 	}
 	files, errs := make([]*File, len(paths)), make([]error, len(paths))
-	inParallel(len(paths), opts.Workers, func(i int) {
+	inParallel(len(paths), opts.Workers, func(i int) bool {
 		if n := nodes[i]; n.was == regular || n.was == link {
 			files[i], errs[i] = load(fsys, n.path, n.info)
 		}
+		return true
 	})
 	return files, errors.Join(errs...)
 }

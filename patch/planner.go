@@ -3,8 +3,6 @@ package patch
 import (
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -26,21 +24,6 @@ type planner struct {
 type earlyEdit struct {
 	node *node
 	edited
-}
-
-func inParallel(count, workers int, work func(i int)) {
-	var next atomic.Int64
-	run := func() {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			work(i)
-		}
-	}
-	var group sync.WaitGroup
-	for range min(workers, count) - 1 {
-		group.Go(run)
-	}
-	run()
-	group.Wait()
 }
 
 // resume shows the paths of a stopped run as they were before it.
@@ -89,7 +72,7 @@ func (p *planner) readAhead() *Error {
 			}
 		}
 	}
-	inParallel(len(p.hunks), p.opts.Workers, func(i int) {
+	inParallel(len(p.hunks), p.opts.Workers, func(i int) bool {
 		if early := &p.ahead[i]; early.node != nil {
 			if file, err := p.tree.original(early.node); err == nil {
 				early.edited = edit(file, p.hunks[i].Chunks, p.opts)
@@ -97,6 +80,7 @@ func (p *planner) readAhead() *Error {
 				early.node = nil
 			}
 		}
+		return true
 	})
 	if len(targets) > 0 {
 		var err error

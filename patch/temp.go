@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
-	"sync"
 
 	"github.com/go-git/go-billy/v5"
 )
@@ -23,33 +22,17 @@ func newTempPrefix() string { return fmt.Sprintf(".codex-patch-%016x-", rand.Uin
 // writeTemps puts each new content in a temporary file, and returns the first failure.
 // The writes after a failed one are given up, so that they cannot fill the disk further.
 func (r *writer) writeTemps(ctx context.Context) *Error {
-	var mutex sync.Mutex
-	var failure *Error
-	failedAt := len(r.writes)
-	inParallel(len(r.writes), r.opts.Workers, func(i int) {
-		w := r.writes[i]
-		mutex.Lock()
-		if i > failedAt {
-			w.tempErr = failure
-		}
-		mutex.Unlock()
-		if w.tempErr != nil || w.started {
-			return
-		}
+	return untilFailure(r.writes, r.opts.Workers, func(i int) *Error {
 		if err := ctx.Err(); err != nil {
-			w.tempErr = &Error{Code: CodeInterrupted, Message: "interrupted", Err: err}
-		} else if w.After == nil {
-			return
-		} else if err := r.writeTemp(w, i); err != nil {
-			w.tempErr = w.blame(ioError("write", err))
+			return &Error{Code: CodeInterrupted, Message: "interrupted", Err: err}
 		}
-		mutex.Lock()
-		if w.tempErr != nil && i < failedAt {
-			failedAt, failure = i, w.tempErr
+		if w := r.writes[i]; !w.started && w.After != nil {
+			if err := r.writeTemp(w, i); err != nil {
+				return w.blame(ioError("write", err))
+			}
 		}
-		mutex.Unlock()
+		return nil
 	})
-	return failure
 }
 
 func (r *writer) writeTemp(w *write, number int) (err error) {

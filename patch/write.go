@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -18,9 +19,11 @@ type write struct {
 	tempDir             string
 
 	temp    string // holds After until it is renamed into place
-	tempErr *Error
+	failure *Error
 	started bool
 	made    bool
+	// overtook is set if an earlier write failed while this one was under way.
+	overtook bool
 }
 
 // writer carries out a list of writes.
@@ -43,9 +46,10 @@ func (p *Plan) Write(ctx context.Context) (*Delta, error) {
 		return &delta, p.Err()
 	}
 	errs := append(Errors{failure}, p.Errors...)
-	// A file that left its old path and never reached its new one must go back.
+	// A file that left its old path and never reached its new one must go back,
+	// and so must one that overtook the failure.
 	rolledBack, undoErr := p.takeBack(func(w *write) bool {
-		return p.opts.Atomic || w.destination != nil && !w.destination.made
+		return p.opts.Atomic || w.destination != nil && !w.destination.made || w.overtook
 	})
 	if undoErr != nil {
 		errs = append(errs, undoErr)
@@ -60,7 +64,7 @@ func (p *Plan) Wrote() bool {
 
 func (p *Plan) outcome(rolledBack bool) *Delta {
 	delta := deltaOf(p.writes, func(w *write) bool { return w.made })
-	delta.Exact = delta.Exact && !p.unsettled
+	delta.Exact = delta.Exact && !p.unsettled.Load()
 	delta.RolledBack = rolledBack && len(delta.Changes) == 0
 	unmade := map[string]bool{}
 	for _, w := range p.writes {
@@ -93,12 +97,49 @@ func (r *writer) run(ctx context.Context, allOrNothing bool) *Error {
 	if failure != nil && (allOrNothing || ctx.Err() != nil) {
 		return failure
 	}
-	for _, w := range r.writes {
-		if err := r.make(w); err != nil {
+	for rest := r.writes; len(rest) > 0; {
+		count := slices.IndexFunc(rest, (*write).entangled)
+		if count < 0 {
+			count = len(rest)
+		}
+		batch := rest[:max(count, 1)]
+		if err := untilFailure(batch, renameWorkers(r.opts.Workers), func(i int) *Error { return r.make(batch[i]) }); err != nil {
 			return err
 		}
+		rest = rest[len(batch):]
 	}
 	return nil
+}
+
+// A rename mostly waits for the disk, so it pays to have more of them under way than cores.
+func renameWorkers(workers int) int {
+	if workers > 1 {
+		return max(workers, 8)
+	}
+	return 1
+}
+
+// entangled reports whether making w can involve another write.
+func (w *write) entangled() bool {
+	return w.source != nil || w.destination != nil || len(w.blockers) > 0 || w.failure != nil
+}
+
+// untilFailure does work on writes in parallel and returns the failure of the
+// earliest. The writes after that one are marked with it, and skipped unless they have begun.
+func untilFailure(writes []*write, workers int, work func(i int) *Error) *Error {
+	failures := make([]*Error, len(writes))
+	inParallel(len(writes), workers, func(i int) bool {
+		failures[i] = work(i)
+		return failures[i] == nil
+	})
+	var first *Error
+	for i, w := range writes {
+		w.overtook = first != nil && w.made
+		if first = cmp.Or(first, failures[i]); first != nil && w.failure == nil {
+			w.failure = first
+		}
+	}
+	return first
 }
 
 func (r *writer) make(w *write) *Error {
@@ -106,8 +147,8 @@ func (r *writer) make(w *write) *Error {
 		return nil
 	}
 	w.started = true
-	if w.tempErr != nil {
-		return w.tempErr
+	if w.failure != nil {
+		return w.failure
 	}
 	// A move writes its destination before it lets go of its source.
 	if w.destination != nil {
@@ -172,10 +213,11 @@ func (r *writer) swap(w *write) *Error {
 	// A call can fail and still have had its effect, so look.
 	now, readErr := ReadFiles(r.fs, []string{w.Path}, Options{})
 	if readErr != nil {
-		r.unsettled = true
+		r.unsettled.Store(true)
 	} else if !identical(now[0], w.disk) {
-		w.made = identical(now[0], w.After)
-		r.unsettled = r.unsettled || !w.made
+		if w.made = identical(now[0], w.After); !w.made {
+			r.unsettled.Store(true)
+		}
 	}
 	return ioError(action, err)
 }
@@ -214,7 +256,7 @@ func (r *writer) cleanUp() {
 	for _, w := range r.writes {
 		if w.temp != "" {
 			if err := r.fs.Remove(w.temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				r.unsettled = true
+				r.unsettled.Store(true)
 			}
 			w.temp = ""
 		}

@@ -76,20 +76,14 @@ type job struct {
 	settings settings
 }
 
-// load reads and parses the patch while git is asked about the repository.
 func (p *program) load(read func() (*patch.Patch, error)) (j job, err error) {
-	opened := make(chan error, 1)
-	go func() {
-		var err error
-		if j.repo, err = p.open(); err == nil {
-			j.settings, err = readSettings(j.repo.Config)
-		}
-		opened <- err
-	}()
-	parsed, err := read()
-	if err = cmp.Or(<-opened, err); err == nil {
-		j.patch = parsed
+	if j.patch, err = read(); err != nil {
+		return j, err
 	}
+	if j.repo, err = p.open(); err != nil {
+		return j, err
+	}
+	j.settings, err = readSettings(j.repo.Config)
 	return j, err
 }
 

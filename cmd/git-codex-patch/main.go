@@ -8,8 +8,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -32,16 +35,24 @@ func main() { os.Exit(run(os.Args)) }
 // program is one run of the command.
 type program struct {
 	*output
-	signal atomic.Int32
+	signal     atomic.Int32
+	repository func() (*gitfs.Repository, error)
 }
 
 func run(args []string) int {
 	p := &program{output: newOutput()}
+	if !slices.Equal(args[1:], []string{"hook", "codex"}) { // that names its own folder
+		p.findRepository()
+	}
+	delayFirstCollection()
 	var err error
 	if name := strings.TrimSuffix(filepath.Base(args[0]), ".exe"); name == "apply_patch" || name == "applypatch" {
 		err = p.applyPatch(args[1:])
 	} else {
 		err = p.dispatch(args[1:])
+	}
+	if err != nil {
+		_, _ = p.open() // for the colours
 	}
 	status := p.finish(err)
 	if received := int(p.signal.Load()); received != 0 && status != 0 {
@@ -102,11 +113,27 @@ func (p *program) interruptible() context.Context {
 	return ctx
 }
 
-// open finds the repository of the current folder.
+// findRepository starts asking git about the current folder, which takes about
+// as long as reading the command line and the patch.
+func (p *program) findRepository() {
+	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
+	go func() { _, _ = p.repository() }()
+}
+
 func (p *program) open() (*gitfs.Repository, error) {
-	repo, err := gitfs.Open(context.Background(), ".")
+	if p.repository == nil {
+		p.findRepository()
+	}
+	repo, err := p.repository()
 	if err == nil {
 		p.configure(repo.Config)
 	}
 	return repo, err
+}
+
+// delayFirstCollection lets a small run end without collecting garbage. After
+// the first collection the heap is kept close to what is live, which is mostly file contents.
+func delayFirstCollection() {
+	debug.SetGCPercent(200)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
 }

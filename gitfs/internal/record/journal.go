@@ -104,7 +104,7 @@ func (j Journal) Find(id int) (*Record, error) {
 
 // Add saves r as the newest record, open. It needs the worktree's lock.
 func (j Journal) Add(r *Record) error {
-	r.ID, r.Open, r.Time = 1, true, time.Now().Truncate(time.Second)
+	r.ID, r.Open, r.Time = 1, true, time.Now().UTC().Truncate(time.Second)
 	for newest := range j.Refs() {
 		r.ID = newest.ID + 1
 		break

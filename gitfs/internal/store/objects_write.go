@@ -18,7 +18,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
-	"github.com/klauspost/compress/zlib"
 
 	"git-codex-patch/patch"
 )
@@ -42,23 +41,6 @@ func (c Config) ClearTemporaryObjects(before time.Time) {
 			_ = os.Remove(filepath.Join(c.ObjectDir, entry.Name()))
 		}
 	}
-}
-
-// Compressors are large, so they are reused. The level is git's own for loose objects.
-var compressors = sync.Pool{New: func() any {
-	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
-	return compressor
-}}
-
-func compress(out io.Writer, header string, content *patch.File, observers ...io.Writer) error {
-	compressor := compressors.Get().(*zlib.Writer)
-	defer compressors.Put(compressor)
-	compressor.Reset(out)
-	_, _ = io.WriteString(compressor, header) // Close reports it
-	if _, err := content.WriteTo(io.MultiWriter(append(observers, compressor)...)); err != nil {
-		return err
-	}
-	return compressor.Close()
 }
 
 func (o *goGitObjects) writeLoose(kind plumbing.ObjectType, content *patch.File) (string, error) {
@@ -186,7 +168,7 @@ func encodePack(ctx context.Context, file io.Writer, entries []*packEntry, index
 			header = binary.AppendUvarint([]byte{header[0] | 0x80}, size>>4)
 		}
 		buffer.Write(header)
-		if err := compress(buffer, "", entries[i].file); err != nil {
+		if err := compress(buffer, "", entries[i].file, io.Discard); err != nil {
 			return err
 		}
 		crc := crc32.ChecksumIEEE(buffer.Bytes())
