@@ -191,7 +191,8 @@ func (t *tree) set(n *node, file *File, origin *node, hunk int) {
 	for parent := n.parent; parent != nil; parent = parent.parent {
 		parent.filesBelow += change
 	}
-	if n.hunk == 0 || origin != nil && origin != n.origin {
+	// An edit, or a rewrite by Delete and Add, continues the change that came before it.
+	if n.hunk == 0 || origin != nil && origin != n.origin || n.after == nil && n.deleted == nil {
 		n.hunk = hunk
 	}
 	n.after, n.origin = file, origin

@@ -1,0 +1,185 @@
+package patch_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/patch"
+)
+
+const (
+	body = "*** Update File: f\n@@\n a\n-b\n+c\n"
+	bare = "*** Begin Patch\n" + body + "*** End Patch\n"
+	read = "update f [ a|-b|+c]"
+)
+
+func describe(p *patch.Patch) string {
+	var hunks []string
+	for _, hunk := range p.Hunks {
+		text := fmt.Sprint(hunk.Op, " ", hunk.Path)
+		if hunk.Dir != "" {
+			text += " in " + hunk.Dir
+		}
+		if hunk.MoveTo != "" {
+			text += " to " + hunk.MoveTo
+		}
+		if hunk.Op == patch.Add {
+			text += fmt.Sprintf(" %q", hunk.Content)
+		}
+		for _, chunk := range hunk.Chunks {
+			var lines []string
+			if chunk.Range != nil {
+				lines = append(lines, fmt.Sprint("#", chunk.Range.Start))
+			}
+			for _, anchor := range chunk.Anchors {
+				lines = append(lines, "@"+anchor.Text)
+			}
+			for _, line := range chunk.Lines {
+				lines = append(lines, string(line.Kind)+line.Text)
+			}
+			if chunk.EndOfFile {
+				lines = append(lines, "$")
+			}
+			text += " [" + strings.Join(lines, "|") + "]"
+		}
+		hunks = append(hunks, text)
+	}
+	return strings.Join(hunks, "; ")
+}
+
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text)
+	return string(encoded)
+}
+
+func utf16(order unicode.Endianness, text string) string {
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+func TestGrammar(t *testing.T) {
+	for name, c := range map[string]struct{ text, want string }{
+		"bare":                {bare, read},
+		"CRLF":                {strings.ReplaceAll(bare, "\n", "\r\n"), read},
+		"no final newline":    {strings.TrimSpace(bare), read},
+		"padded markers":      {"\n *** Begin Patch \n  " + body + " *** End Patch \n\n", read},
+		"environment":         {gittest.Envelope("*** Environment ID: x\n", body), read},
+		"first chunk bare":    {gittest.Envelope("*** Update File: f\n a\n-b\n+c\n"), read},
+		"empty line":          {gittest.Envelope("*** Update File: f\n@@\n\n-b\n"), "update f [ |-b]"},
+		"stacked anchors":     {gittest.Envelope("*** Update File: f\n@@ x\n@@  y\n-b\n"), "update f [@x|@ y|-b]"},
+		"end of file":         {gittest.Envelope("*** Update File: f\n+b\n*** End of File\n\n@@\n-c\n"), "update f [+b|$] [-c]"},
+		"plain rename":        {gittest.Envelope(gittest.Update("f", "g", "")), "update f to g"},
+		"add and delete":      {gittest.Envelope(gittest.Add("a b", "x\n\n"), gittest.Add("e", ""), gittest.Delete("d")), `add a b "x\n\n"; add e ""; delete d`},
+		"markers as content":  {gittest.Envelope("*** Update File: f\n *** End Patch\n *** Delete File: g\n+@@\n"), "update f [ *** End Patch| *** Delete File: g|+@@]"},
+		"dashes, not headers": {gittest.Envelope("*** Update File: f\n--- a\n+++ b\n c\n"), "update f [--- a|+++ b| c]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			strict, err := patch.ParseStrict([]byte(c.text))
+			gittest.Must(t, err)
+			gittest.Equal(t, "the strict reading", describe(strict), c.want)
+			gittest.Equal(t, "the lenient reading", describe(mustParse(t, c.text)), c.want)
+		})
+	}
+}
+
+func TestWrappersAndSlips(t *testing.T) {
+	const inSub = "update f in sub [ a|-b|+c]"
+	heredoc := "apply_patch <<'EOF'\n" + bare + "EOF\n"
+	operation := `{"type": "apply_patch_call", "operation": {"type": "%s_file", "path": "f", "diff": %q}}`
+	for name, c := range map[string]struct{ text, want string }{
+		"BOM":                 {"\uFEFF" + bare, read},
+		"UTF-16LE":            {utf16(unicode.LittleEndian, bare), read},
+		"UTF-16BE":            {utf16(unicode.BigEndian, bare), read},
+		"CR only":             {strings.ReplaceAll(bare, "\n", "\r"), read},
+		"fence and prose":     {"[note] Fix:\n```json\n{\"a\": 1}\n```\n```diff\n" + bare + "```\n- then test\n", read},
+		"indented":            {"1. Run\n\t" + strings.ReplaceAll(bare, "\n", "\n\t"), read},
+		"indented but first":  {strings.ReplaceAll(bare, "\n", "\n  "), read},
+		"heredoc":             {heredoc, read},
+		"open heredoc":        {"<<X\n" + bare, read},
+		"cd":                  {"cd sub && " + heredoc, inSub},
+		"quoted cds":          {`cd "a b" && cd 'c' ; cd d\ e && ` + heredoc, "update f in a b/c/d e [ a|-b|+c]"},
+		"cd on its own line":  {"cd sub\n" + heredoc, inSub},
+		"cd in other advice":  {"```\ncd sub\n```\n" + heredoc, read},
+		"escaped":             {`*** Begin Patch\n*** Add File: f\n+\"a\\n\"\tb\n*** End Patch`, `add f "\"a\\n\"\tb\n"`},
+		"two envelopes":       {bare + "and\n" + bare, read + "; " + read},
+		"JSON input":          {`{"input": ` + quoted(bare) + `}`, read},
+		"JSON argv":           {`{"command": ["apply_patch", ` + quoted(bare) + `], "workdir": "sub"}`, inSub},
+		"JSON shell":          {`{"command": ["bash", "-lc", ` + quoted("cd b && "+heredoc) + `], "workdir": "a"}`, "update f in a/b [ a|-b|+c]"},
+		"JSON cmd":            {`{"cmd": ` + quoted(heredoc) + `}`, read},
+		"JSON in a fence":     {"Here:\n```json\n{\"input\": " + quoted(bare) + "}\n```\n", read},
+		"custom_tool_call":    {`{"type": "custom_tool_call", "name": "apply_patch", "input": ` + quoted(bare) + `}`, read},
+		"function_call":       {`{"type": "function_call", "arguments": ` + quoted(`{"workdir": "sub", "cmd": `+quoted(heredoc)+`}`) + `}`, inSub},
+		"operations":          {"[" + fmt.Sprintf(operation, "create", "+x") + "," + fmt.Sprintf(operation, "update", " a\n-b\n+c") + "," + fmt.Sprintf(operation, "delete", "") + "]", `add f "x\n"; ` + read + "; delete f"},
+		"closing stars":       {"*** Begin Patch ***\n*** Update File: f ***\n*** Move to: g ***\n+x\n*** End of File ***\n*** End Patch ***", "update f to g [+x|$]"},
+		"empty blocks":        {gittest.Envelope("*** Update File: f\n@@\n@@ x\n@@\n-b\n@@\n"), "update f [@x|-b]"},
+		"file names":          {gittest.Envelope("*** Update File: f\n--- a/f\n+++ b/f\n@@\n a\n-b\n+c\n"), read},
+		"blanks in an add":    {gittest.Envelope("*** Add File: f\n+a\n\n+b\n\n\n", gittest.Delete("g"), "\n"), `add f "a\n\nb\n"; delete g`},
+		"no newline in add":   {gittest.Envelope(gittest.Add("f", "a")), `add f "a"`},
+		"no newline in chunk": {gittest.Envelope("*** Update File: f\n-a\n\\ No newline at end of file\n+b\n"), "update f [-a|+b|$]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			gittest.Equal(t, "the reading", describe(mustParse(t, c.text)), c.want)
+			if p, err := patch.ParseStrict([]byte(c.text)); err == nil && describe(p) == c.want {
+				t.Error("strict parsing accepted it")
+			}
+		})
+	}
+}
+
+func TestChunkHeaderSlips(t *testing.T) {
+	for header, want := range map[string]string{
+		"@@ x @@": "@x|", "@@ @@": "", "@@ -6,2 +6,3 @@": "#6|", "@@ -6 +6 @@ def f():": "#6|@def f():|", "@@ -x": "@-x|",
+	} {
+		text := gittest.Envelope(gittest.Update("f", "", header+"\n-b\n"))
+		gittest.Equal(t, header, describe(mustParse(t, text)), "update f ["+want+"-b]")
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	heredoc := "apply_patch <<EOF\n" + bare + "EOF\n"
+	for name, c := range map[string]struct {
+		text string
+		code patch.Code
+		line int
+		says string
+	}{
+		"empty":                 {" \n", patch.CodeNotAPatch, 1, "empty"},
+		"unified diff":          {"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n", patch.CodeNotAPatch, 1, "git apply"},
+		"UTF-16 without BOM":    {utf16(unicode.LittleEndian, bare)[2:], patch.CodeNotAPatch, 1, "UTF-16"},
+		"cut off":               {"*** Begin Patch\n" + body, patch.CodeTruncated, 6, "End Patch"},
+		"cut off, then another": {"*** Begin Patch\n" + body + bare, patch.CodeTruncated, 6, "End Patch"},
+		"cut after context end": {"*** Begin Patch\n" + body + " *** End Patch\n more\n", patch.CodeTruncated, 8, "End Patch"},
+		"no hunks":              {"x\n" + gittest.Envelope(), patch.CodeSyntax, 2, "no hunks"},
+		"hunk before":           {gittest.Delete("g") + bare, patch.CodeSyntax, 1, "outside"},
+		"hunk after":            {bare + gittest.Delete("g"), patch.CodeSyntax, 8, "outside"},
+		"chunk after":           {bare + "@@\n-x\n", patch.CodeSyntax, 8, "outside"},
+		"no prefix":             {gittest.Envelope(body, "d\n"), patch.CodeSyntax, 7, "no prefix"},
+		"unknown marker":        {gittest.Envelope(body, "*** Move to: g\n"), patch.CodeSyntax, 7, "marker"},
+		"unknown header":        {gittest.Envelope("*** Copy File: f\n"), patch.CodeSyntax, 2, "hunk header"},
+		"no path":               {gittest.Envelope("*** Delete File: \n"), patch.CodeSyntax, 2, "names no file"},
+		"body after delete":     {gittest.Envelope(gittest.Delete("f"), "-a\n"), patch.CodeSyntax, 3, "no body"},
+		"indented header":       {gittest.Envelope(gittest.Add("f", "a\n"), " "+gittest.Delete("g")), patch.CodeSyntax, 4, "indent"},
+		"blank before add":      {gittest.Envelope("*** Add File: f\n\n+a\n"), patch.CodeSyntax, 3, "blank"},
+		"empty update":          {gittest.Envelope("*** Update File: f\n@@\n"), patch.CodeSyntax, 2, "neither"},
+		"after end of file":     {gittest.Envelope(body, "*** End of File\n+x\n"), patch.CodeSyntax, 8, "follows"},
+		"cd to a variable":      {"cd $DIR && " + heredoc, patch.CodeSyntax, 1, "which folder"},
+		"cd may still hold":     {"cd a && " + heredoc + heredoc, patch.CodeAmbiguous, 10, "own cd"},
+		"broken JSON":           {`{"input": "*** Begin`, patch.CodeSyntax, 1, "JSON"},
+		"another command":       {`{"command": ["echo", ` + quoted(bare) + `]}`, patch.CodeNotAPatch, 1, "echo"},
+		"an item is no patch":   {`[{"input": ` + quoted(bare) + `}, {"type": "message"}]`, patch.CodeNotAPatch, 1, "item 2"},
+		"header inside a diff":  {`{"operation": {"type": "update_file", "path": "f", "diff": "-a\n*** Delete File: g"}}`, patch.CodeSyntax, 2, "header"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := patch.Parse([]byte(c.text))
+			got := firstError(t, err)
+			if got.Code != c.code || got.PatchLine != c.line || !strings.Contains(got.Message+got.Hint, c.says) {
+				t.Errorf("got %+v, want %s on line %d saying %q", *got, c.code, c.line, c.says)
+			}
+		})
+	}
+}

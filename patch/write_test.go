@@ -1,0 +1,207 @@
+package patch_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-billy/v5/osfs"
+
+	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/patch"
+)
+
+var errInjected = errors.New("injected failure")
+
+// faulty fails the filesystem calls that fails picks by their number.
+type faulty struct {
+	billy.Filesystem
+	calls atomic.Int64
+	fails func(call int, name string) bool
+	// late makes a failing call have its effect all the same.
+	late bool
+}
+
+func (f *faulty) do(name string, call func() error) error {
+	if !f.fails(int(f.calls.Add(1)), name) {
+		return call()
+	}
+	if f.late {
+		_ = call()
+	}
+	return errInjected
+}
+
+func try[T any](f *faulty, name string, call func(string) (T, error)) (result T, err error) {
+	err = f.do(name, func() error {
+		result, err = call(name)
+		return err
+	})
+	return result, err
+}
+
+func (f *faulty) Lstat(name string) (fs.FileInfo, error) { return try(f, name, f.Filesystem.Lstat) }
+func (f *faulty) ReadDir(name string) ([]fs.FileInfo, error) {
+	return try(f, name, f.Filesystem.ReadDir)
+}
+func (f *faulty) Readlink(name string) (string, error) { return try(f, name, f.Filesystem.Readlink) }
+func (f *faulty) Open(name string) (billy.File, error) { return f.OpenFile(name, 0, 0) }
+
+func (f *faulty) OpenFile(name string, flag int, perm fs.FileMode) (billy.File, error) {
+	file, err := try(f, name, func(name string) (billy.File, error) { return f.Filesystem.OpenFile(name, flag, perm) })
+	return faultyFile{file, f}, err
+}
+
+func (f *faulty) Remove(name string) error {
+	return f.do("remove "+name, func() error { return f.Filesystem.Remove(name) })
+}
+
+func (f *faulty) Rename(from, to string) error {
+	return f.do("rename "+to, func() error { return f.Filesystem.Rename(from, to) })
+}
+
+func (f *faulty) MkdirAll(name string, perm fs.FileMode) error {
+	return f.do(name, func() error { return f.Filesystem.MkdirAll(name, perm) })
+}
+
+func (f *faulty) Symlink(target, name string) error {
+	return f.do(name, func() error { return f.Filesystem.Symlink(target, name) })
+}
+
+type faultyFile struct {
+	billy.File
+	fs *faulty
+}
+
+func (f faultyFile) Close() error { return f.fs.do("close", f.File.Close) }
+
+func (f faultyFile) ReadAt(data []byte, offset int64) (int, error) {
+	n, err := try(f.fs, "read", func(string) (int, error) { return f.File.ReadAt(data, offset) })
+	if errors.Is(err, errInjected) {
+		n = 0
+	}
+	return n, err
+}
+
+// Write fails as a careless filesystem does: short, and without an error.
+func (f faultyFile) Write(data []byte) (int, error) {
+	if f.fs.do("write", func() error { return nil }) != nil {
+		data = data[:len(data)/2]
+	}
+	return f.File.Write(data)
+}
+
+// replay returns what the delta claims has become of before, and checks its old contents on the way.
+func replay(t *testing.T, before files, delta *patch.Delta) files {
+	after := maps.Clone(before)
+	for _, c := range delta.Changes {
+		if c.Op == patch.Move {
+			gittest.Equal(t, "the old content of "+c.From, textOf(t, c.Old), before[c.From])
+			delete(after, c.From)
+		} else if c.Old != nil {
+			gittest.Equal(t, "the old content of "+c.Path, textOf(t, c.Old), before[c.Path])
+			delete(after, c.Path)
+		}
+		if c.Overwritten != nil {
+			gittest.Equal(t, "the overwritten content of "+c.Path, textOf(t, c.Overwritten), before[c.Path])
+		}
+	}
+	for _, c := range delta.Changes {
+		if c.New != nil {
+			after[c.Path] = textOf(t, c.New)
+		}
+	}
+	return after
+}
+
+func TestDeltaMatchesDiskWhateverFails(t *testing.T) {
+	before := files{"a": "A\n", "b": "B\n", "c": "C\n", "d/e": "E\n", "f": "F\n", "g": "G\n", "h": "H\n", "i": "I\n", "j/k": "K\n", "l": linkTo + "a", "r": "R\n"}
+	p := mustParse(t, gittest.Envelope(
+		replace("a", "A", "A2"), add("new/deep/n", "N\n"), gittest.Update("b", "moved/b", "-B\n+B2\n"), remove("d/e"), move("c", "f"),
+		move("g", "t"), move("h", "g"), move("t", "h"), move("i", "i/i"), move("j/k", "j"), move("l", "m"), remove("r"), add("r", "R2\n")))
+	for mode := range 8 {
+		atomically, late, persistent := mode&1 != 0, mode&2 != 0, mode&4 != 0
+		for failing := 1; ; failing++ {
+			disk := fill(t, osfs.New(t.TempDir()), before)
+			fsys := &faulty{Filesystem: disk, late: late, fails: func(call int, _ string) bool { return call == failing || persistent && call > failing }}
+			delta, err := patch.Apply(t.Context(), fsys, p, patch.Options{Force: true, Atomic: atomically})
+			what := fmt.Sprintf("mode %d, call %d, %s, %v", mode, failing, summary(delta), err)
+			got := contentsOf(t, disk)
+			if delta.Exact {
+				gittest.Same(t, what, got, replay(t, before, delta))
+			}
+			if err != nil && atomically && !persistent && !strings.Contains(err.Error(), "roll back") {
+				gittest.Same(t, what, got, before)
+			}
+			if all := fmt.Sprint(got); !persistent {
+				for _, content := range []string{"A", "B", "C", "G", "H", "I", "K", "R"} {
+					if !strings.Contains(all, ":"+content) {
+						t.Fatalf("%s: lost %s: %q", what, content, got)
+					}
+				}
+			}
+			if int(fsys.calls.Load()) < failing {
+				gittest.Must(t, err)
+				break
+			}
+		}
+	}
+}
+
+func TestMoveThatCannotRemoveItsSource(t *testing.T) {
+	disk := newFS(t, files{"a": "A\n"})
+	fsys := &faulty{Filesystem: disk, fails: func(_ int, name string) bool { return name == "remove a" }}
+	delta, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(move("a", "b"), add("n", ""))), patch.Options{})
+	gittest.Equal(t, "the error", errors.Is(err, errInjected), true)
+	gittest.Equal(t, "the delta", fmt.Sprint(summary(delta), delta.Exact, delta.Pending), "add btrue [1 2]")
+	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n", "b": "A\n"})
+}
+
+func TestUnreadableOverwrittenContentIsInexact(t *testing.T) {
+	fsys := &faulty{Filesystem: newFS(t, files{"a": "A\n"}), fails: func(_ int, name string) bool { return name == "read" }}
+	delta, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(add("a", "N\n"))), patch.Options{Force: true})
+	gittest.Must(t, err)
+	gittest.Equal(t, "exact", delta.Exact, false)
+}
+
+func TestParallelWritesStopAtTheFailure(t *testing.T) {
+	folder := gittest.Folder(t)
+	var hunks, want []string
+	for i := range 60 {
+		hunks, want = append(hunks, add(fmt.Sprint("f", i), "")), append(want, fmt.Sprint("add f", i))
+	}
+	fsys := &faulty{Filesystem: osfs.New(folder.Dir), fails: func(_ int, name string) bool { return name == "rename f20" }}
+	delta, _ := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(hunks...)), patch.Options{Workers: 4})
+	gittest.Equal(t, "the delta", summary(delta), strings.Join(want[:20], ", "))
+	gittest.Equal(t, "the number of files", len(folder.Tree()), 20)
+}
+
+func TestEditSavedAfterPlanningIsKept(t *testing.T) {
+	folder := gittest.Folder(t)
+	folder.Write(files{"a": "A\n"})
+	plan := patch.NewPlan(osfs.New(folder.Dir), mustParse(t, gittest.Envelope(replace("a", "A", "B"))), patch.Options{})
+	folder.Write(files{"a": "A\nmine\n"})
+	_, err := plan.Write(t.Context())
+	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeChanged)
+	gittest.Equal(t, "the file", folder.Read("a"), "A\nmine\n")
+}
+
+func TestCancelledWriteChangesNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	disk := newFS(t, files{"a": "A\n"})
+	fsys := &faulty{Filesystem: disk, fails: func(_ int, name string) bool {
+		if name == "write" {
+			cancel()
+		}
+		return false
+	}}
+	_, err := patch.Apply(ctx, fsys, mustParse(t, gittest.Envelope(replace("a", "A", "B"), add("n", "N\n"))), patch.Options{})
+	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeInterrupted)
+	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n"})
+}
