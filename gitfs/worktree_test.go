@@ -1,0 +1,38 @@
+package gitfs_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/go-git/go-billy/v5/util"
+
+	"git-codex-patch/gitfs/gittest"
+)
+
+func TestFilesystemIsConfined(t *testing.T) {
+	r := gittest.New(t, files{"d/f": "F", "../outside": "O"})
+	r.Shell("ln -s .. up; ln -s .git meta; ln -s d/f link; ln -s $PWD/d absolute")
+	fsys := open(r).Filesystem()
+	for _, name := range []string{"../outside", "up/outside", r.Path("../outside"), ".git/config", "meta/config", "d/../.GIT/config"} {
+		_, openErr := fsys.Open(name)
+		for action, err := range map[string]error{
+			"open": openErr, "write": util.WriteFile(fsys, name, nil, 0o644), "remove": fsys.Remove(name), "rename onto": fsys.Rename("d/f", name),
+		} {
+			if err == nil {
+				t.Errorf("could %s %s", action, name)
+			}
+		}
+	}
+	gittest.Equal(t, "the file outside", r.Read("../outside"), "O")
+
+	gittest.Must(t, fsys.Remove("link"))
+	gittest.Must(t, util.WriteFile(fsys, "absolute/new/g", []byte("G"), 0o644))
+	inner, err := fsys.Chroot("d")
+	gittest.Must(t, err)
+	content, err := util.ReadFile(inner, "f")
+	gittest.Must(t, err)
+	gittest.Equal(t, "the link's target", string(content), "F")
+	gittest.Equal(t, "the file written through a link", r.Read("d/new/g"), "G")
+	_, err = fsys.Lstat("link")
+	gittest.Equal(t, "whether the link is gone", os.IsNotExist(err), true)
+}
