@@ -215,7 +215,7 @@ func TestPropertyGoGitAndGitAgree(t *testing.T) {
 	eachSeed(t, 40, func(t *testing.T, seed int) {
 		// Any core.fsync hands both the index and the objects to git.
 		inProcess, byGit := newScenario(t, seed), newScenario(t, seed, "core.fsync", "none")
-		t.Log(inProcess.hunks)
+		t.Log(inProcess.State()["(status)"], inProcess.hunks)
 		gittest.Equal(t, "the outcome", byGit.apply(byGit.options(), byGit.hunks...), inProcess.apply(inProcess.options(), inProcess.hunks...))
 		gittest.Same(t, "applied", byGit.State(), inProcess.State())
 		gittest.Equal(t, "whether there was an undo", byGit.undo(0), inProcess.undo(0))

@@ -9,20 +9,22 @@ import (
 
 // QuotePath puts a name in git's C-style quotes if it holds anything but printable text.
 func QuotePath(name string) string {
-	if utf8.ValidString(name) && !strings.ContainsFunc(name, func(r rune) bool { return r == '"' || r == '\\' || !unicode.IsPrint(r) }) {
+	var escaped []byte
+	for rest := name; rest != ""; {
+		r, size := utf8.DecodeRuneInString(rest)
+		if i := strings.IndexRune("\a\b\t\n\v\f\r\"\\", r); i >= 0 {
+			escaped = append(escaped, '\\', `abtnvfr"\`[i])
+		} else if r == utf8.RuneError || !unicode.IsPrint(r) {
+			escaped, size = fmt.Appendf(escaped, `\%03o`, rest[0]), 1
+		} else {
+			escaped = append(escaped, rest[:size]...)
+		}
+		rest = rest[size:]
+	}
+	if len(escaped) == len(name) {
 		return name
 	}
-	quoted := []byte{'"'}
-	for _, c := range []byte(name) {
-		if i := strings.IndexByte("\a\b\t\n\v\f\r\"\\", c); i >= 0 {
-			quoted = append(quoted, '\\', `abtnvfr"\`[i])
-		} else if c < ' ' || c > '~' {
-			quoted = fmt.Appendf(quoted, `\%03o`, c)
-		} else {
-			quoted = append(quoted, c)
-		}
-	}
-	return string(append(quoted, '"'))
+	return `"` + string(escaped) + `"`
 }
 
 // ListPaths names the first few of a list that may be long.

@@ -180,14 +180,16 @@ func (st *staging) recordStaging(outcomes []outcome, rec *record.Record) error {
 
 // revive returns the entry that file had before rec, and stores its content again if git has pruned it.
 func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, error) {
-	if file.Index == nil || file.Staged == nil || file.Index.IntentToAdd {
+	if file.Index == nil || file.Staged == nil {
 		return file.Index, nil
 	}
 	if has, err := st.objects.Has(st.ctx, file.Index.ID); has || err != nil {
 		return file.Index, err
 	}
 	content, err := rec.Load(file.Staged.Saved)
-	if content == nil && err == nil {
+	if file.Index.IntentToAdd {
+		content = patch.NewFile(0, nil)
+	} else if content == nil && err == nil {
 		if content, err = rec.Load(file.Before); content != nil {
 			if id, _ := st.store.BlobID(content); id != file.Index.ID {
 				content, err = st.convert.converted(string(file.Path), content, nil)
@@ -209,8 +211,8 @@ func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, 
 func (st *staging) reasons(outcomes []outcome) map[string]Reason {
 	reasons := map[string]Reason{}
 	for i, o := range outcomes {
-		if o.reason != "" {
-			reasons[st.transitions[i].Path] = o.reason
+		if t := st.transitions[i]; o.reason != "" && t.Before != t.After {
+			reasons[t.Path] = o.reason
 		}
 	}
 	return reasons

@@ -67,6 +67,9 @@ func subcommand(args []string) string {
 	for args[0] == "-c" {
 		args = args[2:]
 	}
+	if strings.HasPrefix(args[0], "-") {
+		return subcommand(args[1:])
+	}
 	return args[0]
 }
 

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -68,11 +70,15 @@ func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error)
 	if !anyEmpty {
 		return entries, nil
 	}
-	// ls-files shows an intent to add as an empty file; diff-files tells them apart.
-	added, err := x.Git.Run(ctx, append([]string{"diff-files", "-z", "--name-only", "--diff-filter=A"}, args[4:]...)...)
+	// ls-files shows an intent to add as an empty file. A diff from the empty tree leaves it out.
+	emptyTree, _ := x.objectID("tree", patch.NewFile(0, nil))
+	added, err := x.Git.Run(ctx, append([]string{"diff-index", "--cached", "-z", "--name-only", "--ita-invisible-in-index", emptyTree}, args[4:]...)...)
+	for _, entry := range entries {
+		entry.IntentToAdd = entry.ID == emptyID
+	}
 	for _, name := range gitcmd.Fields(added) {
 		if entry := entries[name]; entry != nil {
-			entry.IntentToAdd = true
+			entry.IntentToAdd = false
 		}
 	}
 	return entries, err
@@ -110,9 +116,13 @@ func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) er
 		return err
 	}
 	var set, refresh, assumed, intended []string
+	var standIns string
 	for _, update := range updates {
 		entry := update.Entry
 		if entry != nil && entry.IntentToAdd {
+			if err := x.makeStandIn(&standIns, update); err != nil {
+				return err
+			}
 			intended, update.Entry = append(intended, ":(top,literal)"+update.Path), nil
 		} else if entry != nil && entry.AssumeUnchanged {
 			assumed = append(assumed, update.Path)
@@ -133,7 +143,7 @@ func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) er
 		{set, []string{"update-index", "-z", "--index-info"}},
 		{refresh, []string{"-c", "core.fileMode=false", "-c", "core.safecrlf=false", "update-index", "-z", "--info-only", "--stdin"}},
 		{assumed, []string{"update-index", "-z", "--assume-unchanged", "--stdin"}},
-		{intended, []string{"add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}},
+		{intended, []string{"--work-tree=" + standIns, "add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}},
 	} {
 		if len(step.input) > 0 {
 			if _, err := git.Feed(ctx, gitcmd.Terminated(step.input), append(WithoutHooks(), step.args...)...); err != nil {
@@ -142,6 +152,24 @@ func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) er
 		}
 	}
 	return nil
+}
+
+// makeStandIn puts an empty file in a scratch worktree, since only git add can
+// record an intent to add, and the real file may be gone.
+func (x *gitIndex) makeStandIn(worktree *string, update Update) (err error) {
+	if *worktree == "" {
+		if *worktree, err = x.Scratch(); err != nil {
+			return err
+		}
+	}
+	name := filepath.Join(*worktree, update.Path)
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	if update.Entry.Mode == filemode.Symlink {
+		return os.Symlink("stand-in", name)
+	}
+	return os.WriteFile(name, nil, os.FileMode(update.Entry.Mode).Perm())
 }
 
 // WithoutHooks returns the arguments that keep git from running post-index-change for a draft.

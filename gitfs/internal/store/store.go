@@ -127,12 +127,14 @@ func (c Config) OpenIndex(newIsPlain bool) (Index, error) {
 }
 
 // BlobID names content as the repository would, for comparisons.
-func (c Config) BlobID(file *patch.File) (string, error) {
+func (c Config) BlobID(file *patch.File) (string, error) { return c.objectID("blob", file) }
+
+func (c Config) objectID(kind string, file *patch.File) (string, error) {
 	hash := sha1.New()
 	if c.SHA256 {
 		hash = sha256.New()
 	}
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", file.Size())
+	_, _ = fmt.Fprintf(hash, "%s %d\x00", kind, file.Size())
 	_, err := file.WriteTo(hash)
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -1,0 +1,72 @@
+package record
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"testing"
+	"time"
+
+	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/patch"
+)
+
+func TestAnyNameAndModeSurvive(t *testing.T) {
+	journal := Journal(t.TempDir())
+	const name, mode = "caf\xe9 \"\\\n", fs.ModeSetgid | fs.ModeSticky | 0o751
+	saved := &Record{}
+	saved.SetFiles([]patch.Transition{{Path: name, Before: patch.NewFile(mode, []byte("old"))}})
+	gittest.Must(t, journal.Add(saved))
+	read, err := journal.Find(1)
+	gittest.Must(t, err)
+	transitions, err := read.Transitions()
+	gittest.Must(t, err)
+	gittest.Equal(t, "the name", transitions[0].Path, name)
+	gittest.Equal(t, "the mode", transitions[0].Before.Mode, mode)
+}
+
+func TestIDsRiseAcrossFoldersAndExpiry(t *testing.T) {
+	journal := Journal(t.TempDir())
+	old := time.Now().Add(-retention - time.Hour)
+	for id := 1; id <= perFolder+2; id++ {
+		r := &Record{}
+		gittest.Must(t, journal.Add(r))
+		gittest.Equal(t, "the id", r.ID, id)
+		if id <= perFolder {
+			gittest.Must(t, os.Chtimes(r.name, old, old))
+		}
+	}
+	var ids []int
+	for ref := range journal.Refs() {
+		ids = append(ids, ref.ID)
+	}
+	gittest.Equal(t, "the records left", fmt.Sprint(ids), "[258 257]")
+}
+
+// FuzzRecord frames the description properly, so that mutations get past the checksum.
+func FuzzRecord(f *testing.F) {
+	fixture, err := os.ReadFile(gittest.Source() + "/testdata/record-v1/record")
+	gittest.Must(f, err)
+	f.Add(fixture, bytes.TrimSpace(fixture[bytes.LastIndex(fixture, []byte("\n{")):]))
+	name := f.TempDir() + "/record"
+	f.Fuzz(func(t *testing.T, start, description []byte) {
+		content := fmt.Appendf(bytes.Clone(start), "0\n%d %d\n%s\n", len(description), crc32.ChecksumIEEE(description), description)
+		r, err := decode(bytes.NewReader(content), int64(len(content)))
+		if err != nil {
+			return
+		}
+		r.name = name
+		gittest.Must(t, os.WriteFile(name, content, 0o600))
+		transitions, err := r.Transitions()
+		if err != nil {
+			return
+		}
+		patch.NewDelta(transitions)
+		gittest.Must(t, r.Save())
+		again, err := open(name)
+		gittest.Must(t, err)
+		gittest.Equal(t, "the paths after saving", fmt.Sprint(again.Paths()), fmt.Sprint(r.Paths()))
+	})
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/patch"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }
+
+func configOf(r *gittest.Repo) Config {
+	return Config{
+		Git: gitcmd.Git{Dir: r.Dir}, Worktree: r.Dir, IndexFile: r.Path(".git/index"), ObjectDir: r.Path(".git/objects"),
+		Scratch: func() (string, error) { return r.TempDir(), nil },
+	}
+}
+
+func TestGitReadsWhatGoGitWrites(t *testing.T) {
+	r := gittest.New(t, nil)
+	objects := configOf(r).OpenObjects()
+	defer objects.Close()
+	var segmented strings.Builder
+	for i := range 400000 {
+		fmt.Fprintln(&segmented, i)
+	}
+	// Enough for a pack, with sizes on both sides of each header length, and repeats.
+	var contents []string
+	for i := range minPackedBlobs {
+		contents = append(contents, strings.Repeat("x", i*i%2100))
+	}
+	for _, batch := range [][]string{contents, {"", "loose", segmented.String()}} {
+		files := make([]*patch.File, len(batch))
+		for i, content := range batch {
+			files[i] = patch.NewFile(0, []byte(content))
+		}
+		ids, err := objects.WriteBlobs(t.Context(), files)
+		gittest.Must(t, err)
+		for i, id := range ids {
+			gittest.Equal(t, "whether "+id+" is intact", r.Git("cat-file", "blob", id) == batch[i], true)
+		}
+	}
+	r.Shell("git verify-pack .git/objects/pack/*.idx; git fsck --strict")
+}
+
+func TestGoGitReadsWhatGitPacks(t *testing.T) {
+	r := gittest.New(t, nil)
+	r.Shell("for i in $(seq 12); do seq $i 300 >f; git add f; git commit -qm $i; done")
+	for _, repack := range []string{"git repack -adq", "git -c repack.useDeltaBaseOffset=false repack -adfq"} {
+		r.Shell(repack)
+		config := configOf(r)
+		config.Git.Dir = t.TempDir() // so that asking git would fail
+		objects := config.OpenObjects()
+		for i := range 12 {
+			id := strings.TrimSpace(r.Git("rev-parse", fmt.Sprintf("HEAD~%d:f", i)))
+			data, err := objects.Read(t.Context(), id)
+			gittest.Must(t, err)
+			gittest.Equal(t, id, string(data), r.Git("cat-file", "blob", id))
+		}
+		objects.Close()
+	}
+}
+
+func TestSpliceKeepsTheCacheTreeOfOtherFolders(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"a/b/f": "1", "a/c/f": "2", "d/f": "3"})
+	config := configOf(r)
+	index, err := config.OpenIndex(true)
+	gittest.Must(t, err)
+	defer index.Close()
+	gittest.Must(t, index.Write(t.Context(), r.Path(".git/draft"), []Update{{Path: "a/b/f"}}))
+	gittest.Must(t, os.Rename(r.Path(".git/draft"), config.IndexFile))
+	_, tree, _ := strings.Cut(r.Read(".git/index"), "TREE")
+	for _, node := range []string{"\x00-1 2\n", "a\x00-1 2\n", "b\x00-1 0\n", "c\x001 0\n", "d\x001 0\n"} {
+		gittest.Equal(t, fmt.Sprintf("whether the cache tree has %q", node), strings.Contains(tree, node), true)
+	}
+	gittest.Equal(t, "the tree", r.Shell("git ls-tree -r --name-only $(git write-tree)"), "a/c/f\nd/f\n")
+}
+
+// FuzzSplice checks that whatever the scanner accepts splices into something it accepts again.
+func FuzzSplice(f *testing.F) {
+	r := gittest.New(f, gittest.Files{"a/b": "1", "a.b": "2", "c": "3"})
+	f.Add([]byte(r.Read(".git/index")), "a/b", "a/c")
+	r.Shell("echo >n; git add -N n; git update-index --skip-worktree c")
+	f.Add([]byte(r.Read(".git/index")), "c", "n")
+	info, err := os.Stat(r.Path(".git/index"))
+	gittest.Must(f, err)
+	config := Config{Worktree: filepath.Join(f.TempDir(), "absent")}
+
+	f.Fuzz(func(t *testing.T, data []byte, removed, added string) {
+		index, ok := scanIndex(config, &snapshot{info: info, data: data})
+		if !ok || removed == added || strings.Contains(added, "\x00") || len(added) >= nameLengthMask {
+			return
+		}
+		_, err := index.Entries(t.Context(), []string{removed, added})
+		gittest.Must(t, err)
+		entry := &Entry{Mode: filemode.Regular, ID: strings.Repeat("ab", hashSize)}
+		pieces, err := index.splice([]Update{{Path: removed}, {Path: added, Entry: entry}})
+		gittest.Must(t, err)
+		var spliced []byte
+		for _, piece := range pieces {
+			spliced = append(spliced, piece...)
+		}
+		again, ok := scanIndex(config, &snapshot{info: info, data: append(spliced, make([]byte, hashSize)...)})
+		gittest.Equal(t, "whether the result is an index", ok, true)
+		found := false
+		for i := range again.count() {
+			found = found || string(again.entry(i).name()) == added && again.entry(i).decode().Same(entry)
+		}
+		gittest.Equal(t, "whether it has the added entry", found, true)
+	})
+}

@@ -1,0 +1,78 @@
+package hooks_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"git-codex-patch/gitfs/gittest"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }
+
+// send runs the hook as Codex does, from elsewhere. It must never fail or answer.
+func send(r *gittest.Repo, event string) {
+	r.Helper()
+	cmd := r.Command("git", "codex-patch", "hook", "codex")
+	cmd.Dir, cmd.Stdin = r.TempDir(), strings.NewReader(event)
+	gittest.Equal(r, "the hook's answer", r.Run(cmd), "")
+}
+
+// codexApplies runs Codex's own apply_patch if $CODEX names it, and otherwise its likeness.
+func codexApplies(r *gittest.Repo, patch string) {
+	cmd := r.Command("git-codex-patch", "apply", "--compat", "--no-stage", patch)
+	if codex := os.Getenv("CODEX"); strings.HasSuffix(codex, "/apply_patch") {
+		cmd = r.Command(codex, patch)
+	}
+	r.Shell("mv .git ../hidden") // so that only the hook records it
+	_ = cmd.Run()                // some of the patches fail
+	r.Shell("mv ../hidden .git")
+}
+
+func TestCodexHook(t *testing.T) {
+	gittest.Install(t)
+	const numbers = "1\n2\n3\n4\n5\n6\n7\n8\n9\n"
+	edit := gittest.Replace("f", "2", "two")
+	for name, c := range map[string]struct {
+		before, between, hunks, staged, status string
+		declined                               bool
+	}{
+		"each kind of hunk":    {hunks: edit + gittest.Update("g", "d/h", "-1\n+one\n") + gittest.Add("n", "n\n"), staged: "+n+one+two-1-2", status: "R  g -> d/h\nM  f\nA  n\n"},
+		"the user's own edits": {before: "echo mine >>f; echo mine >>g", hunks: edit, staged: "+two-2", status: "MM f\n M g\n"},
+		"edits while waiting":  {between: "echo mine >>f", hunks: edit, staged: "+two-2", status: "MM f\n"},
+		"a declined patch":     {between: "echo mine >>f", hunks: edit, declined: true, status: " M f\n"},
+		"a later hunk fails":   {hunks: edit + gittest.Replace("g", "absent", "x"), staged: "+two-2", status: "M  f\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := gittest.New(t, gittest.Files{"f": numbers, "g": numbers})
+			patch := gittest.Envelope(c.hunks)
+			r.Shell(c.before)
+			send(r, gittest.CodexEvent("PreToolUse", r.Dir, patch))
+			r.Shell(c.between)
+			start := r.State()
+			if !c.declined {
+				codexApplies(r, patch)
+			}
+			send(r, gittest.CodexEvent("PostToolUse", r.Dir, patch))
+			gittest.Equal(t, "the status", r.Git("status", "--short"), c.status)
+			gittest.Equal(t, "the staged lines", r.Shell(`git diff --cached | grep '^[-+][^-+]' | sort | tr -d '\n'`), c.staged)
+			if !c.declined {
+				r.Git("codex-patch", "undo")
+			}
+			gittest.Same(t, "undone", r.State(), start)
+		})
+	}
+}
+
+func TestCodexHookNeverBlocks(t *testing.T) {
+	gittest.Install(t)
+	r := gittest.New(t, nil)
+	for _, event := range []string{
+		"", "not JSON", `{"hook_event_name": "PreToolUse", "tool_name": "Bash"}`,
+		gittest.CodexEvent("PreToolUse", r.Dir, "no patch"), gittest.CodexEvent("PreToolUse", r.Dir+"/absent", ""),
+		gittest.CodexEvent("PostToolUse", r.Dir, gittest.Envelope(gittest.Add("n", ""))),
+	} {
+		send(r, event)
+	}
+	gittest.Equal(t, "the status", r.Git("status", "--short"), "")
+}
