@@ -100,7 +100,7 @@ func FuzzApply(f *testing.F) {
 		}
 		p, err := parse([]byte(text))
 		if err != nil {
-			firstError(t, err)
+			gittest.Equal(t, "whether the error has a code", firstError(t, err).Code != "", true)
 			return
 		}
 		before := files{"outside": "O", "root/.git/config": "C", "root/f": "x" + content, "root/d/e": "E\n", "root/l": linkTo + "d", "root/up": linkTo + ".."}

@@ -37,8 +37,9 @@ func Acquire(ctx context.Context, file *os.File, wait time.Duration) (*Lock, err
 	case <-time.After(wait):
 	}
 	go func() {
-		<-acquired
-		l.Release()
+		if held, err := l.orClose(<-acquired); err == nil {
+			held.Release()
+		}
 	}()
 	return nil, err
 }

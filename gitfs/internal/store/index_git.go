@@ -22,9 +22,11 @@ type gitIndex struct {
 // Git tries every pathspec on every entry, so past this many it is cheaper to list them all.
 const maxPathspecs = 64
 
-// exactPathspec matches name alone: as a pattern with an escape in it, it does
-// not also match what lies under name.
-func exactPathspec(name string) string {
+// pathspec matches name, with or without what lies under it. A pattern with an escape in it matches no children.
+func pathspec(name string, withChildren bool) string {
+	if withChildren {
+		return ":(top,literal)" + name
+	}
 	pattern := ":(top,glob)"
 	for i := range len(name) {
 		if i == len(name)-1 || strings.IndexByte(`*?[\`, name[i]) >= 0 {
@@ -38,13 +40,9 @@ func exactPathspec(name string) string {
 func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error) {
 	wanted := withAncestors(paths)
 	args := []string{"ls-files", "-z", "--stage", "-v", "--"}
-	for name, queried := range wanted {
-		if len(wanted) > maxPathspecs {
-			break
-		} else if queried {
-			args = append(args, ":(top,literal)"+name)
-		} else {
-			args = append(args, exactPathspec(name))
+	if len(wanted) <= maxPathspecs {
+		for name, queried := range wanted {
+			args = append(args, pathspec(name, queried))
 		}
 	}
 	listing, err := x.Git.Run(ctx, args...)
@@ -123,7 +121,7 @@ func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) er
 			if err := x.makeStandIn(&standIns, update); err != nil {
 				return err
 			}
-			intended, update.Entry = append(intended, ":(top,literal)"+update.Path), nil
+			intended, update.Entry = append(intended, pathspec(update.Path, true)), nil
 		} else if entry != nil && entry.AssumeUnchanged {
 			assumed = append(assumed, update.Path)
 		}

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -50,7 +49,6 @@ type shape struct {
 	edited, chunks int
 	trailingSpace  bool // the files have it and the patch does not
 	linux          bool // use $LINUX if it is set
-	attributes     string
 }
 
 var (
@@ -140,7 +138,7 @@ func (w *workload) generate(random *rand.Rand, s shape) {
 		}
 		w.Write(gittest.Files{fmt.Sprintf("area%d/package%d/source_file_%d.go", i/400, i/16, i): content.String()})
 	}
-	w.Write(gittest.Files{".gitattributes": cmp.Or(s.attributes, "*.go diff=golang\n"), ".gitignore": "*.o\n"})
+	w.Write(gittest.Files{".gitattributes": "*.go diff=golang\n", ".gitignore": "*.o\n"})
 	w.Git("init", "-q")
 	w.CommitAll()
 	w.Git("gc", "-q")

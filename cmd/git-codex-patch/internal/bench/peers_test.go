@@ -98,11 +98,7 @@ func BenchmarkInterfaces(b *testing.B) {
 
 // BenchmarkRepositories times repositories in which git does part of the work.
 func BenchmarkRepositories(b *testing.B) {
-	shapes := slices.Clone(sizes[:3])
-	for i := range shapes {
-		shapes[i].attributes = "* text=auto\n"
-	}
-	each(b, shapes, func(name string, w *workload) {
+	each(b, sizes[:3], func(name string, w *workload) {
 		w.Write(gittest.Files{".git/info/attributes": "* text=auto\n"})
 		w.raceStaging(name + ", text=auto")
 		hooks := []string{".git/hooks/pre-commit", ".git/hooks/commit-msg"}

@@ -48,7 +48,7 @@ func (w *workload) codex(name string, then ...step) []contender {
 }
 
 func (w *workload) run(s step, wrapper ...string) time.Duration {
-	args := append(wrapper, s.args...)
+	args := slices.Concat(wrapper, s.args)
 	cmd := w.Command(args[0], args[1:]...)
 	output, err := os.Create(w.Path("../output"))
 	gittest.Must(w, err)
@@ -95,12 +95,12 @@ func (w *workload) peakMemory(c contender) string {
 // race runs the contenders in turn, checks each outcome, and prints medians and
 // how many times as fast the first contender is.
 func (w *workload) race(title string, check func(), contenders ...contender) {
-	const leastRounds, mostRounds, budget = 5, 101, 12 * time.Second
+	const leastRounds, mostRounds, budget = 5, 101, 8 * time.Second
 	gittest.Install(w)
 	times := make([][]time.Duration, len(contenders))
 	for round, start := 0, time.Now(); round < leastRounds || round < mostRounds && time.Since(start) < budget; round++ {
 		for i, c := range contenders {
-			if round > 0 && times[i][0] > budget {
+			if round > 0 && times[i][0] > budget/4 && i > 0 { // once is enough for a peer this slow
 				continue
 			}
 			w.ready(c)

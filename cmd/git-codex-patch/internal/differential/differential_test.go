@@ -88,7 +88,7 @@ func (g generator) generate() (gittest.Files, string) {
 		switch other := []string{"a", "n", "e/n"}[g.IntN(3)]; {
 		case g.one(10):
 			hunks = append(hunks, gittest.Delete(name))
-		case g.one(10):
+		case g.one(9):
 			hunks = append(hunks, gittest.Add(other, g.word()+"\n"+g.word()+"\n"))
 		case g.one(6) && other != name:
 			hunks = append(hunks, gittest.Update(name, other, g.chunks(lines[name])))
