@@ -55,10 +55,16 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 		return result, err
 	}
 	rec, err := st.newRecord("", foldersOf(expected))
-	if err == nil {
-		err = s.addRecord(rec)
-	}
 	if err != nil {
+		return result, err
+	}
+	for i, t := range result.Transitions {
+		// Codex drops the permissions of a file that it moves. Undo must not take that for the user's chmod.
+		if t.After != nil && t.After.Stat != nil {
+			rec.Files[i].After.Permissions = record.PermissionsOf(t.After.Stat.Mode())
+		}
+	}
+	if err := s.addRecord(rec); err != nil {
 		return result, err
 	}
 	result.ID = rec.ID

@@ -3,7 +3,6 @@ package gitfs
 import (
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -55,9 +54,9 @@ func (c *committer) newHookRun(tree string) (*hookRun, error) {
 	return h, wrap(CodeGit, "prepare the index for the hooks", group.Wait())
 }
 
-// changedPaths lists what git status does. An untracked folder is listed once, with a final slash.
+// changedPaths lists what git status does.
 func (s *session) changedPaths() (map[string]bool, error) {
-	listing, err := s.git.Run(s.ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
+	listing, err := s.git.Run(s.ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 	changed := map[string]bool{}
 	for _, line := range gitcmd.Fields(listing) {
 		changed[line[3:]] = true
@@ -75,9 +74,14 @@ func (h *hookRun) preCommit(records []*record.Record) ([]store.Update, error) {
 	if !h.verifies("pre-commit") {
 		return nil, nil
 	}
+	prepared, err := store.OpenSnapshot(h.hookIndex)
+	if err != nil {
+		return nil, err
+	}
+	defer prepared.Close()
 	rejection := h.runHook(h.env(h.hookIndex), "pre-commit")
-	if h.ctx.Err() != nil {
-		return nil, h.ctx.Err()
+	if h.ctx.Err() != nil || !prepared.Stale() {
+		return nil, rejection
 	}
 	edits, err := h.stagedByHook()
 	if err != nil || len(edits) == 0 {
@@ -118,11 +122,7 @@ func (h *hookRun) heldBack(name string) bool {
 		o := h.outcomes[at]
 		return o.reason != "" || o.entry != nil && !o.whole || !o.entry.Same(h.staged[at].entry)
 	}
-	held := h.changed[name]
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		held = held || h.changed[dir+"/"]
-	}
-	return held
+	return h.changed[name]
 }
 
 // adopt stages a hook's edits in the real index, and makes them part of a

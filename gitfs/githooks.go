@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 )
@@ -41,7 +42,7 @@ func (s *session) runHook(env []string, name string, args ...string) error {
 	}
 	defer done()
 	s.progress("") // the terminal is the hook's
-	cmd := git.With(env...).Command(s.ctx, append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...)...)
+	cmd := git.With(env...).Command(s.ctx, slices.Concat(s.hookFlags, []string{"hook", "run", "--ignore-missing", name, "--"}, args)...)
 	cmd.Stdout, cmd.Stderr = s.hookOutput, s.hookOutput
 	switch err := cmd.Run(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):

@@ -12,8 +12,8 @@ import (
 )
 
 // merge makes the change from base to changed in other, which has changes of
-// its own. It returns nil if the two overlap. The contract defines overlap by
-// git merge-file, so that is what runs.
+// its own. It returns nil if the two overlap. Changes that are near each other
+// go to git merge-file, whose verdict is what overlap means.
 func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 	sides := []*patch.File{other, base, changed}
 	switch {
@@ -25,6 +25,9 @@ func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 		return f == nil || f.IsLink() || f.IsBinary() || f.Size() >= patch.MaxFileSize
 	}):
 		return nil, nil
+	}
+	if merged := patch.MergeApart(base, changed, other); merged != nil {
+		return merged, nil
 	}
 	dir, err := s.scratch()
 	if err != nil {

@@ -213,8 +213,8 @@ func TestPropertyOnlyThePatchIsStagedOrCommitted(t *testing.T) {
 
 func TestPropertyGoGitAndGitAgree(t *testing.T) {
 	eachSeed(t, 40, func(t *testing.T, seed int) {
-		// Any core.fsync hands both the index and the objects to git.
-		inProcess, byGit := newScenario(t, seed), newScenario(t, seed, "core.fsync", "none")
+		// A split index hands both the index and the objects to git.
+		inProcess, byGit := newScenario(t, seed), newScenario(t, seed, "core.splitIndex", "true")
 		t.Log(inProcess.State()["(status)"], inProcess.hunks)
 		gittest.Equal(t, "the outcome", byGit.apply(byGit.options(), byGit.hunks...), inProcess.apply(inProcess.options(), inProcess.hunks...))
 		gittest.Same(t, "applied", byGit.State(), inProcess.State())

@@ -40,6 +40,9 @@ func (r *Repository) Commit(ctx context.Context, opts ReviewOptions) (*Result, e
 
 func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 	s.progress("Reading the record")
+	if opts.Force {
+		s.hookFlags = []string{"-c", "codexPatch.guard=false"} // it would refuse the very half that is asked for
+	}
 	c := s.newCommitter(opts.CommitOptions)
 	records, err := s.allRecords()
 	if err == nil {

@@ -45,6 +45,7 @@ type session struct {
 	scratchDir   string
 	progress     func(step string)
 	hookOutput   io.Writer
+	hookFlags    []string // for the git that runs a hook
 }
 
 // Feedback is how a caller watches an operation. Both fields may be nil.

@@ -32,9 +32,10 @@ type staging struct {
 
 	seen indexView
 	// base is the index to build on: seen, less what an earlier part of the same change put there.
-	base    store.Entries
-	convert *conversions
-	ignored map[string]bool // by the rules; nil until asked
+	base              store.Entries
+	convert           *conversions // by the attributes before the transitions
+	changesAttributes bool
+	ignored           map[string]bool // by the rules; nil until asked
 }
 
 // outcome is what becomes of one path in the index or in the commit.
@@ -66,6 +67,7 @@ func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) 
 	st := &staging{session: s, StageOptions: opts, transitions: transitions, byPath: byPath(transitions), movedTo: map[string]string{}}
 	st.position = make(map[string]int, len(transitions))
 	for i, t := range transitions {
+		st.changesAttributes = st.changesAttributes || path.Base(t.Path) == attributesFile
 		if st.position[t.Path] = i; t.From != "" {
 			st.movedTo[t.From] = t.Path
 		}
@@ -192,6 +194,12 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 		o.entry.ID = old.ID // as git mv does
 	case o.whole:
 		o.content = t.After
+		// An earlier part of the same change may have staged this very content.
+		if staged := st.seen.Entries[t.Path]; staged != nil && !staged.Same(st.base[t.Path]) && !st.changesAttributes {
+			if held, _ := st.convert.holds(t.Path, staged, t.After); held {
+				o.entry.ID = staged.ID
+			}
+		}
 	default:
 		if o.content, err = st.mergeInto(old, source, t); o.content == nil {
 			o.reason = Overlap

@@ -2,24 +2,18 @@ package gitfs
 
 import (
 	"io/fs"
-	"path"
-	"slices"
 
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 )
 
-func (st *staging) changesAttributes() bool {
-	return slices.ContainsFunc(st.transitions, func(t patch.Transition) bool { return path.Base(t.Path) == attributesFile })
-}
-
 // storeContents writes the blobs that the outcomes lack. Files that git converts
 // are read from the worktree, so they wait until written is set, as does
 // everything if the patch changes the attributes.
 func (st *staging) storeContents(written bool, lists ...[]outcome) error {
 	convert := st.convert
-	if st.changesAttributes() {
+	if st.changesAttributes {
 		if !written {
 			return nil
 		}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"time"
 
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
@@ -61,6 +60,7 @@ type undoing struct {
 
 func (u *undoing) run() (err error) {
 	u.progress("Undoing")
+	u.store.ClearTemporaryObjects()
 	if err := u.findTarget(); err != nil {
 		return err
 	}
@@ -138,7 +138,6 @@ func (s *session) clearTemporaryFiles(rec *record.Record) {
 	if !rec.Open || rec.TempPrefix == "" {
 		return
 	}
-	s.store.ClearTemporaryObjects(time.Now())
 	worktree := s.Filesystem()
 	for _, beside := range ruleFiles("", rec.Paths()) {
 		entries, _ := worktree.ReadDir(path.Clean(beside))

@@ -19,13 +19,11 @@ const (
 
 // codexEvent is what Codex sends before and after a tool runs.
 type codexEvent struct {
-	Name      string `json:"hook_event_name"`
-	Tool      string `json:"tool_name"`
-	ToolUseID string `json:"tool_use_id"`
-	Dir       string `json:"cwd"`
-	Input     struct {
-		Command json.RawMessage `json:"command"`
-	} `json:"tool_input"`
+	Name      string          `json:"hook_event_name"`
+	Tool      string          `json:"tool_name"`
+	ToolUseID string          `json:"tool_use_id"`
+	Dir       string          `json:"cwd"`
+	Input     json.RawMessage `json:"tool_input"`
 }
 
 // Codex handles one event from Codex. Before its apply_patch runs, it notes what
@@ -45,11 +43,11 @@ func Codex(ctx context.Context, input io.Reader) (*gitfs.Result, error) {
 		return nil, err
 	}
 	defer func() { _ = repo.Close() }()
-	key := cmp.Or(event.ToolUseID, string(event.Input.Command))
+	key := cmp.Or(event.ToolUseID, string(event.Input))
 	if event.Name == afterTool {
 		return repo.Adopt(ctx, key)
 	}
-	p, err := patch.Parse(event.Input.Command)
+	p, err := patch.Parse(event.Input)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,7 @@ func TestCodexHook(t *testing.T) {
 		declined                               bool
 	}{
 		"each kind of hunk":    {hunks: edit + gittest.Update("g", "d/h", "-1\n+one\n") + gittest.Add("n", "n\n"), staged: "+n+one+two-1-2", status: "R  g -> d/h\nM  f\nA  n\n"},
+		"an executable moves":  {before: "chmod +x g; git commit -qam x", hunks: gittest.Update("g", "h", "-1\n+one\n"), between: "git config core.fileMode false", staged: "+one-1", status: "R  g -> h\n"},
 		"the user's own edits": {before: "echo mine >>f; echo mine >>g", hunks: edit, staged: "+two-2", status: "MM f\n M g\n"},
 		"edits while waiting":  {between: "echo mine >>f", hunks: edit, staged: "+two-2", status: "MM f\n"},
 		"a declined patch":     {between: "echo mine >>f", hunks: edit, declined: true, status: " M f\n"},

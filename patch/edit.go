@@ -26,6 +26,7 @@ func edit(old *File, chunks []Chunk, opts *Options) edited {
 	if readErr != nil {
 		return failedEdit(ioError("read", readErr))
 	}
+	old.data, old.source = data, nil
 	t, err := newText(data, !opts.Compat)
 	if err == nil {
 		err = checkEncodings(t, chunks)

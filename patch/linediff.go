@@ -17,12 +17,11 @@ type span struct {
 // If known is not nil, they differ nowhere else.
 func differences(old, updated string, known []span) []span {
 	if known == nil {
-		known = []span{{0, len(old), 0, len(updated)}}
+		known = []span{withoutCommonEnds(old, updated)}
 	}
 	var spans []span
 	for _, s := range known {
-		a := slices.Collect(strings.Lines(old[s.oldFrom:s.oldTo]))
-		b := slices.Collect(strings.Lines(updated[s.newFrom:s.newTo]))
+		a, b := splitLines(old[s.oldFrom:s.oldTo]), splitLines(updated[s.newFrom:s.newTo])
 		oldAt, newAt, oldLine, newLine := s.oldFrom, s.newFrom, 0, 0
 		advance := func(toOld, toNew int) (int, int) {
 			for ; oldLine < toOld; oldLine++ {
@@ -41,6 +40,30 @@ func differences(old, updated string, known []span) []span {
 		}
 	}
 	return spans
+}
+
+func splitLines(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
+// withoutCommonEnds returns what lies between the lines that both texts start and end with.
+func withoutCommonEnds(a, b string) span {
+	const stride = 64
+	shorter := min(len(a), len(b))
+	head, tail := 0, 0
+	for _, step := range []int{stride, 1} {
+		for head+step <= shorter && a[head:head+step] == b[head:head+step] {
+			head += step
+		}
+	}
+	head = strings.LastIndexByte(a[:head], '\n') + 1
+	for _, step := range []int{stride, 1} {
+		for head+tail+step <= shorter && a[len(a)-tail-step:len(a)-tail] == b[len(b)-tail-step:len(b)-tail] {
+			tail += step
+		}
+	}
+	_, wholeLines, _ := strings.Cut(a[len(a)-tail:], "\n")
+	return span{head, len(a) - len(wholeLines), head, len(b) - len(wholeLines)}
 }
 
 // The library's search gives up after about this many differing lines.
@@ -72,26 +95,32 @@ func diffLines(a, b []string) []lcs.Diff {
 
 // uniqueCommonLines returns the longest run of such lines that keeps its order on both sides.
 func uniqueCommonLines(a, b []string) [][2]int {
-	type seen struct{ inA, inB, atB int32 }
-	lines := make(map[string]seen, len(b))
+	// A line is known by where it last stands in b.
+	lastInB := make(map[string]int32, len(b))
+	repeated := make([]bool, len(b))
 	for j, line := range b {
-		lines[line] = seen{inB: lines[line].inB + 1, atB: int32(j)}
+		before := len(lastInB)
+		lastInB[line] = int32(j)
+		repeated[j] = len(lastInB) == before
 	}
-	for _, line := range a {
-		if s, ok := lines[line]; ok {
-			s.inA++
-			lines[line] = s
+	partners, taken := make([]int32, len(a)), make([]bool, len(b))
+	for i, line := range a {
+		partners[i] = -1
+		if j, ok := lastInB[line]; ok {
+			partners[i], repeated[j], taken[j] = j, repeated[j] || taken[j], true
 		}
 	}
 	type link struct{ i, j, previous int32 }
-	var links []link
+	links := make([]link, 0, min(len(a), len(b)))
 	var tails []int32 // tails[n] ends the best run of n+1 links
-	for i, line := range a {
-		s := lines[line]
-		if s.inA != 1 || s.inB != 1 {
+	for i, j := range partners {
+		if j < 0 || repeated[j] {
 			continue
 		}
-		n := sort.Search(len(tails), func(n int) bool { return links[tails[n]].j > s.atB })
+		n := len(tails)
+		if n > 0 && links[tails[n-1]].j > j {
+			n = sort.Search(n, func(n int) bool { return links[tails[n]].j > j })
+		}
 		previous := int32(-1)
 		if n > 0 {
 			previous = tails[n-1]
@@ -100,7 +129,7 @@ func uniqueCommonLines(a, b []string) [][2]int {
 			tails = append(tails, 0)
 		}
 		tails[n] = int32(len(links))
-		links = append(links, link{int32(i), s.atB, previous})
+		links = append(links, link{int32(i), j, previous})
 	}
 	run := make([][2]int, len(tails))
 	for n, at := len(tails)-1, int32(0); n >= 0; n-- {

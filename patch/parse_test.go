@@ -105,6 +105,7 @@ func TestWrappersAndSlips(t *testing.T) {
 		"quoted cds":          {`cd "a b" && cd 'c' ; cd d\ e && ` + heredoc, "update f in a b/c/d e [ a|-b|+c]"},
 		"cd on its own line":  {"cd sub\n" + heredoc, inSub},
 		"cd in other advice":  {"```\ncd sub\n```\n" + heredoc, read},
+		"a shift in prose":    {"cd sub\nUse a << b.\nSo:\n" + bare, read},
 		"escaped":             {`*** Begin Patch\n*** Add File: f\n+\"a\\n\"\tb\n*** End Patch`, `add f "\"a\\n\"\tb\n"`},
 		"two envelopes":       {bare + "and\n" + bare, read + "; " + read},
 		"JSON input":          {`{"input": ` + quoted(bare) + `}`, read},

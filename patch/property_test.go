@@ -121,3 +121,31 @@ func FuzzApply(f *testing.F) {
 		}
 	})
 }
+
+func TestPropertyMergeApartAgreesWithGit(t *testing.T) {
+	folder, merges := gittest.Folder(t), 0
+	rounds := gittest.Rounds("ROUNDS", 300)
+	for seed := range rounds {
+		random := rand.New(rand.NewPCG(uint64(seed), 3))
+		line := func() string { return fmt.Sprintln(random.IntN([]int{2, 2, 1000}[random.IntN(3)])) }
+		lines := make([]string, 40)
+		for i := range lines {
+			lines[i] = line()
+		}
+		texts := files{"base": strings.Join(lines, "")}
+		for _, side := range []string{"one", "other"} {
+			var edits []gittest.Edit
+			for at := random.IntN(35); at < 38; at += 3 + random.IntN(40) {
+				edits = append(edits, gittest.Edit{Start: at, Count: random.IntN(3), Lines: []string{line(), line()}[:random.IntN(3)]})
+			}
+			texts[side] = gittest.Edited(lines, edits)
+		}
+		file := func(name string) *patch.File { return patch.NewFile(0, []byte(texts[name])) }
+		if merged := patch.MergeApart(file("base"), file("one"), file("other")); merged != nil {
+			folder.Write(texts)
+			gittest.Equal(t, fmt.Sprint("seed ", seed), textOf(t, merged), folder.Git("merge-file", "--stdout", "one", "base", "other"))
+			merges++
+		}
+	}
+	gittest.Equal(t, "whether a fair share was merged", merges > rounds/4, true)
+}

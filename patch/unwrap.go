@@ -42,7 +42,7 @@ func unwrapText(text string) ([]Hunk, *Error) {
 		case isFence(trimmed) && startsJSON(lines.rest):
 			found, err = fencedJSON(&lines)
 		default:
-			err = shell.read(trimmed, lines.number)
+			err = shell.read(trimmed, lines)
 		}
 		if err != nil {
 			if err.Hunk > 0 {

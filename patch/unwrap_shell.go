@@ -24,14 +24,16 @@ var (
 	})
 )
 
-// read takes a line from outside any envelope.
-func (s *shellState) read(line string, number int) *Error {
+// read takes a line from outside any envelope, and the reader that has just returned it.
+func (s *shellState) read(line string, lines lineReader) *Error {
+	number := lines.number
+	next, _ := lines.nextFilled()
 	switch {
 	case line == s.terminator:
 		s.terminator, s.dir = "", ""
 	case isFence(line):
 		s.pending = nil
-	case strings.Contains(line, "<<"):
+	case strings.Contains(line, "<<") && strings.Contains(next, beginMarker):
 		if parts := heredocStart().FindStringSubmatch(line); parts != nil {
 			s.terminator = parts[2]
 			return s.enter(append(s.pending, parts[1]), number)

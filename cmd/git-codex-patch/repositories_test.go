@@ -54,7 +54,7 @@ var repositoryShapes = []repositoryShape{
 	{name: "text=auto", early: "echo '* text=auto' >.gitattributes"},
 	{name: "eol=crlf", early: "echo '* text eol=crlf' >.gitattributes", late: "rm -r src; git checkout -q .", byGit: true},
 	{name: "ident", early: "echo '* ident' >.gitattributes; echo '$Id$' >>src/edited", late: "rm -r src; git checkout -q .", byGit: true},
-	{name: "clean filter", early: "echo 'src/* filter=upper' >.gitattributes; echo 'tr a-z A-Z' >up.sh; git config filter.upper.clean 'sh ./up.sh'", byGit: true},
+	{name: "clean filter", early: "echo '*/* filter=upper' >.gitattributes; echo 'tr a-z A-Z' >up.sh; git config filter.upper.clean 'sh ./up.sh'", byGit: true},
 	{name: "global attributes", early: "echo '* filter=upper' >../attributes; git config core.attributesFile $PWD/../attributes; git config filter.upper.clean 'tr a-z A-Z'", byGit: true},
 	{name: "LFS", early: "git lfs install --local >/dev/null; echo '*/* filter=lfs -text' >.gitattributes", byGit: true, needs: "git lfs version"},
 	{name: "core.fileMode=false", late: "git config core.fileMode false; chmod +x src/edited; chmod -x src/moved"},

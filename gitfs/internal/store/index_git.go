@@ -16,7 +16,9 @@ import (
 // gitIndex leaves the index to git's plumbing.
 type gitIndex struct {
 	Config
-	*snapshot
+	*Snapshot
+	// scanned, if set, answers queries without a process.
+	scanned *splicedIndex
 }
 
 // Git tries every pathspec on every entry, so past this many it is cheaper to list them all.
@@ -38,6 +40,9 @@ func pathspec(name string, withChildren bool) string {
 }
 
 func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error) {
+	if x.scanned != nil {
+		return x.scanned.Entries(ctx, paths)
+	}
 	wanted := withAncestors(paths)
 	args := []string{"ls-files", "-z", "--stage", "-v", "--"}
 	if len(wanted) <= maxPathspecs {

@@ -37,50 +37,93 @@ const (
 // splicedIndex changes an index by copying the untouched entries as bytes.
 type splicedIndex struct {
 	Config
-	*snapshot
+	*Snapshot
 	version   uint32
+	entries   []byte   // laid out as in version 3
 	offsets   []uint32 // of each entry, then of their end
 	racy      []int    // entries modified in the second that the index was written, or later
 	cacheTree []byte
+	// spliceable is set for versions 2 and 3 with no extension but the cache tree. Others are only read.
+	spliceable bool
 }
 
-// scanIndex accepts versions 2 and 3 with no extension but the cache tree.
-func scanIndex(config Config, file *snapshot) (*splicedIndex, bool) {
-	x := &splicedIndex{Config: config, snapshot: file, version: 2, offsets: []uint32{0}}
+// scanIndex accepts an index that holds all its entries itself, so not a split or a sparse one.
+func scanIndex(config Config, file *Snapshot) (*splicedIndex, bool) {
+	x := &splicedIndex{Config: config, Snapshot: file, version: 2, offsets: []uint32{0}, spliceable: true}
 	if file.info == nil {
 		return x, true
 	}
-	data := file.data
-	if len(data) < indexHeaderSize+hashSize || len(data) >= 1<<31 || string(data[:4]) != "DIRC" {
+	if len(file.data) < indexHeaderSize+hashSize || len(file.data) >= 1<<30 || string(file.data[:4]) != "DIRC" {
 		return nil, false
 	}
-	data = data[:len(data)-hashSize]
-	count := int(binary.BigEndian.Uint32(data[8:]))
-	if x.version = binary.BigEndian.Uint32(data[4:]); x.version != 2 && x.version != 3 || count < 0 || count > len(data)/nameOffset {
+	x.version, x.entries = binary.BigEndian.Uint32(file.data[4:]), file.data[indexHeaderSize:len(file.data)-hashSize]
+	count := int(binary.BigEndian.Uint32(file.data[8:]))
+	if x.version < 2 || x.version > 4 || count < 0 || count > len(x.entries)/nameOffset {
 		return nil, false
+	}
+	if x.version == 4 {
+		x.entries, x.spliceable = expandNames(x.entries, count), false
 	}
 	x.offsets = make([]uint32, count+1)
 	written := stampOf(file.info.ModTime()).seconds
-	at := indexHeaderSize
+	at := 0
 	for i := range count {
-		entry, ok := cutEntry(data[at:])
+		entry, ok := cutEntry(x.entries[at:])
 		if !ok {
 			return nil, false
 		}
 		if entry.word(modifiedOffset) >= written {
 			x.racy = append(x.racy, i)
 		}
-		x.offsets[i] = uint32(at)
 		at += len(entry)
+		x.offsets[i+1] = uint32(at)
 	}
-	x.offsets[count] = uint32(at)
-	if rest := data[at:]; len(rest) > 0 {
-		if len(rest) < 8 || string(rest[:4]) != "TREE" || int(binary.BigEndian.Uint32(rest[4:])) != len(rest)-8 {
-			return nil, false
+	return x, x.scanExtensions(x.entries[at:])
+}
+
+// scanExtensions refuses those that change what the entries mean, whose names start in lower case.
+func (x *splicedIndex) scanExtensions(rest []byte) bool {
+	for len(rest) > 0 {
+		if len(rest) < 8 || rest[0] < 'A' || rest[0] > 'Z' || uint64(binary.BigEndian.Uint32(rest[4:])) > uint64(len(rest)-8) {
+			return false
 		}
-		x.cacheTree = rest[8:]
+		end := 8 + int(binary.BigEndian.Uint32(rest[4:]))
+		if string(rest[:4]) == "TREE" {
+			x.cacheTree = rest[8:end]
+		} else {
+			x.spliceable = false
+		}
+		rest = rest[end:]
 	}
-	return x, true
+	return true
+}
+
+// expandNames undoes version 4's sharing of each name's start with the name before. It returns nil if data is malformed.
+func expandNames(data []byte, count int) []byte {
+	expanded := make([]byte, 0, 3*len(data)/2)
+	var name []byte
+	for range count {
+		if len(data) < nameOffset+2 {
+			return nil
+		}
+		from, to := rawEntry(data).nameRange()
+		if len(data) < from+2 {
+			return nil
+		}
+		// No name that is read here is long enough to need a third byte.
+		dropped, rest := int(data[from]), data[from+1:]
+		if dropped >= 0x80 {
+			dropped, rest = (dropped-0x7f)<<7|int(rest[0]), rest[1:]
+		}
+		added := to - from - (len(name) - dropped)
+		if dropped > len(name) || added < 0 || added >= len(rest) || rest[added] != 0 {
+			return nil
+		}
+		name = append(name[:len(name)-dropped], rest[:added]...)
+		expanded = append(append(append(expanded, data[:from]...), name...), "\x00\x00\x00\x00\x00\x00\x00\x00"[to%8:]...)
+		data = rest[added+1:]
+	}
+	return append(expanded, data...)
 }
 
 // rawEntry is one entry as the file has it, padding included.
@@ -140,7 +183,7 @@ func (e rawEntry) decode() *Entry {
 
 func (x *splicedIndex) count() int { return len(x.offsets) - 1 }
 
-func (x *splicedIndex) entry(i int) rawEntry { return x.data[x.offsets[i]:x.offsets[i+1]] }
+func (x *splicedIndex) entry(i int) rawEntry { return x.entries[x.offsets[i]:x.offsets[i+1]] }
 
 // search returns the first entry that does not sort before name.
 func (x *splicedIndex) search(name string) int {

@@ -62,10 +62,10 @@ func (x *splicedIndex) splice(updates []Update) ([][]byte, error) {
 			if i := racy[0]; i >= next && x.hidesChange(x.entry(i)) {
 				smudged := slices.Clone(x.entry(i))
 				binary.BigEndian.PutUint32(smudged[sizeOffset:], 0)
-				pieces, next = append(pieces, x.data[x.offsets[next]:x.offsets[i]], smudged), i+1
+				pieces, next = append(pieces, x.entries[x.offsets[next]:x.offsets[i]], smudged), i+1
 			}
 		}
-		pieces, next = append(pieces, x.data[x.offsets[next]:x.offsets[end]]), end
+		pieces, next = append(pieces, x.entries[x.offsets[next]:x.offsets[end]]), end
 	}
 	paths := make([]string, len(updates))
 	for i, update := range updates {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"sort"
+	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -115,16 +116,21 @@ func (o *goGitObjects) writeTree(_ context.Context, entries map[string]*Entry) (
 }
 
 func (o *goGitObjects) WriteCommit(ctx context.Context, c Commit) (string, error) {
-	if len(c.GitFlags) > 0 {
+	commit := object.Commit{TreeHash: plumbing.NewHash(c.Tree), Message: c.Message}
+	if len(c.GitFlags) > 0 || !decodeIdentity(&commit.Author, c.Author) || !decodeIdentity(&commit.Committer, c.Committer) {
 		return o.git.WriteCommit(ctx, c)
 	}
-	commit := object.Commit{TreeHash: plumbing.NewHash(c.Tree), Message: c.Message}
-	commit.Author.Decode([]byte(c.Author))
-	commit.Committer.Decode([]byte(c.Committer))
 	if c.Parent != "" {
 		commit.ParentHashes = []plumbing.Hash{plumbing.NewHash(c.Parent)}
 	}
 	return o.writeEncoded(&commit)
+}
+
+// decodeIdentity reports whether go-git will write identity back unchanged; it loses the sign of a zone such as -0030.
+func decodeIdentity(signature *object.Signature, identity string) bool {
+	signature.Decode([]byte(identity))
+	var encoded strings.Builder
+	return signature.Encode(&encoded) == nil && encoded.String() == identity
 }
 
 func (o *goGitObjects) writeEncoded(source object.Object) (string, error) {

@@ -22,22 +22,21 @@ import (
 	"git-codex-patch/patch"
 )
 
-// git gc clears files that start with tmp_, should a killed run leave one.
-const tempPrefix = "tmp_codex_patch_"
-
-func (o *goGitObjects) tempName() string {
-	return filepath.Join(o.dir, fmt.Sprintf("%s%016x", tempPrefix, rand.Uint64()))
+// tempPrefix tells this worktree's temporary objects from those of the repository's
+// other worktrees. Git gc clears any that stay, as it does its own.
+func (c Config) tempPrefix() string {
+	return fmt.Sprintf("tmp_codex_patch_%08x_", crc32.ChecksumIEEE([]byte(c.Worktree)))
 }
 
-// ClearTemporaryObjects removes what killed runs left. Another worktree of the
-// repository may be writing now, so it spares files that are newer than before.
-func (c Config) ClearTemporaryObjects(before time.Time) {
+func (o *goGitObjects) tempName() string {
+	return filepath.Join(o.dir, fmt.Sprintf("%s%016x", o.git.tempPrefix(), rand.Uint64()))
+}
+
+// ClearTemporaryObjects removes what killed runs left. It needs the worktree's lock.
+func (c Config) ClearTemporaryObjects() {
 	entries, _ := os.ReadDir(c.ObjectDir)
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), tempPrefix) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && info.ModTime().Before(before) {
+		if strings.HasPrefix(entry.Name(), c.tempPrefix()) {
 			_ = os.Remove(filepath.Join(c.ObjectDir, entry.Name()))
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // pack searches a pack's index where it lies. go-git's own storage decodes every
 // index whole, which costs more than the rest of a run in a large repository.
 type pack struct {
-	index *snapshot
+	index *Snapshot
 	count int
 
 	mutex   sync.Mutex
@@ -42,7 +42,7 @@ func openPacks(dir string) []*pack {
 		if !strings.HasSuffix(entry.Name(), ".idx") {
 			continue
 		}
-		index, err := openSnapshot(filepath.Join(dir, entry.Name()))
+		index, err := OpenSnapshot(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			continue
 		}

@@ -6,15 +6,16 @@ import (
 	"os"
 )
 
-// snapshot is the content of a file that git only ever replaces whole.
-type snapshot struct {
+// Snapshot is the content of a file that git only ever replaces whole.
+type Snapshot struct {
 	name string
 	info fs.FileInfo // nil if there is no such file
 	data []byte
 }
 
-func openSnapshot(name string) (*snapshot, error) {
-	s := &snapshot{name: name}
+// OpenSnapshot takes a missing file for an empty one.
+func OpenSnapshot(name string) (*Snapshot, error) {
+	s := &Snapshot{name: name}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
@@ -29,7 +30,7 @@ func openSnapshot(name string) (*snapshot, error) {
 }
 
 // Stale can trust the file's identity because the mapping keeps its inode from being reused.
-func (s *snapshot) Stale() bool {
+func (s *Snapshot) Stale() bool {
 	now, err := os.Stat(s.name)
 	if s.info == nil {
 		return !errors.Is(err, fs.ErrNotExist)
@@ -37,7 +38,8 @@ func (s *snapshot) Stale() bool {
 	return err != nil || !mappingPinsFile || !os.SameFile(now, s.info) || !now.ModTime().Equal(s.info.ModTime())
 }
 
-func (s *snapshot) Close() {
+// Close releases the content.
+func (s *Snapshot) Close() {
 	if s.data != nil {
 		unmapFile(s.data)
 		s.data = nil
@@ -50,7 +52,7 @@ func CopyIndex(from, to string) error {
 	if err := os.Link(from, to); err == nil {
 		return nil
 	}
-	source, err := openSnapshot(from)
+	source, err := OpenSnapshot(from)
 	if err != nil || source.info == nil {
 		return err
 	}

@@ -114,16 +114,23 @@ func (c Config) OpenObjects() Objects {
 
 // OpenIndex returns the fastest implementation that is right for the index as it is now.
 func (c Config) OpenIndex(newIsPlain bool) (Index, error) {
-	file, err := openSnapshot(c.IndexFile)
+	file, err := OpenSnapshot(c.IndexFile)
 	if err != nil {
 		return nil, err
 	}
-	if c.inProcess() && (file.info != nil || newIsPlain) {
-		if index, ok := scanIndex(c, file); ok {
-			return index, nil
-		}
+	byGit := &gitIndex{Config: c, Snapshot: file}
+	if c.SHA256 {
+		return byGit, nil
 	}
-	return &gitIndex{Config: c, snapshot: file}, nil
+	scanned, readable := scanIndex(c, file)
+	if !readable {
+		return byGit, nil
+	}
+	if scanned.spliceable && c.inProcess() && (file.info != nil || newIsPlain) {
+		return scanned, nil
+	}
+	byGit.scanned = scanned
+	return byGit, nil
 }
 
 // BlobID names content as the repository would, for comparisons.

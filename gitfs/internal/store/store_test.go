@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -83,23 +84,53 @@ func TestSpliceKeepsTheCacheTreeOfOtherFolders(t *testing.T) {
 	gittest.Equal(t, "the tree", r.Shell("git ls-tree -r --name-only $(git write-tree)"), "a/c/f\nd/f\n")
 }
 
+func TestScanningAgreesWithGit(t *testing.T) {
+	long := strings.Repeat("long/", 40) + "name"
+	r := gittest.New(t, gittest.Files{"a/b": "1", "a/bc/d": "", "a.b": "2", long: "3", "m*": "4", "z": "5"})
+	r.Shell("echo >n; git add -N n; rm n; git update-index --skip-worktree z; git update-index --assume-unchanged a/b")
+	paths := []string{"a", "a.b/under", long, "m*", "n", "z", "absent"}
+	for _, version := range []string{"3", "4"} {
+		r.Git("update-index", "--index-version", version)
+		file, err := OpenSnapshot(r.Path(".git/index"))
+		gittest.Must(t, err)
+		scanned, ok := scanIndex(configOf(r), file)
+		gittest.Equal(t, "whether it can be read", ok, true)
+		var answers []string
+		for _, index := range []Index{scanned, &gitIndex{Config: configOf(r)}} {
+			entries, err := index.Entries(t.Context(), paths)
+			gittest.Must(t, err)
+			gittest.Equal(t, "the number of entries", len(entries), 7)
+			encoded, err := json.Marshal(entries)
+			gittest.Must(t, err)
+			answers = append(answers, string(encoded))
+		}
+		gittest.Equal(t, "version "+version, answers[0], answers[1])
+		file.Close()
+	}
+}
+
 // FuzzSplice checks that whatever the scanner accepts splices into something it accepts again.
 func FuzzSplice(f *testing.F) {
 	r := gittest.New(f, gittest.Files{"a/b": "1", "a.b": "2", "c": "3"})
 	f.Add([]byte(r.Read(".git/index")), "a/b", "a/c")
 	r.Shell("echo >n; git add -N n; git update-index --skip-worktree c")
 	f.Add([]byte(r.Read(".git/index")), "c", "n")
+	r.Git("update-index", "--index-version=4", "--untracked-cache")
+	f.Add([]byte(r.Read(".git/index")), "a", "c")
 	info, err := os.Stat(r.Path(".git/index"))
 	gittest.Must(f, err)
 	config := Config{Worktree: filepath.Join(f.TempDir(), "absent")}
 
 	f.Fuzz(func(t *testing.T, data []byte, removed, added string) {
-		index, ok := scanIndex(config, &snapshot{info: info, data: data})
+		index, ok := scanIndex(config, &Snapshot{info: info, data: data})
 		if !ok || removed == added || strings.Contains(added, "\x00") || len(added) >= nameLengthMask {
 			return
 		}
 		_, err := index.Entries(t.Context(), []string{removed, added})
 		gittest.Must(t, err)
+		if !index.spliceable {
+			return
+		}
 		entry := &Entry{Mode: filemode.Regular, ID: strings.Repeat("ab", hashSize)}
 		pieces, err := index.splice([]Update{{Path: removed}, {Path: added, Entry: entry}})
 		gittest.Must(t, err)
@@ -107,7 +138,7 @@ func FuzzSplice(f *testing.F) {
 		for _, piece := range pieces {
 			spliced = append(spliced, piece...)
 		}
-		again, ok := scanIndex(config, &snapshot{info: info, data: append(spliced, make([]byte, hashSize)...)})
+		again, ok := scanIndex(config, &Snapshot{info: info, data: append(spliced, make([]byte, hashSize)...)})
 		gittest.Equal(t, "whether the result is an index", ok, true)
 		found := false
 		for i := range again.count() {
