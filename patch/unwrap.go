@@ -137,7 +137,7 @@ func explainNoPatch(text string) *Error {
 	case strings.Contains(text, "diff --git ") || strings.Contains(text, "\n+++ ") && strings.Contains(text, "\n@@"):
 		err.Message, err.Hint = "the input is a unified diff, not a Codex patch", "use 'git apply' for it"
 	case strings.Contains(text, beginMarker):
-		err.Hint = "the marker must stand on a line of its own"
+		err.Hint = "the marker must stand on a line of its own; JSON must be the whole input, with no comments, or be in a fence"
 	}
 	return err
 }
