@@ -7,6 +7,7 @@ PLATFORMS     := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 CMD           := ./cmd/git-codex-patch
 GO_BUILD      := CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)'
 FUZZTIME      ?= 10m
+FUZZ_FLAGS    := -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
 .PHONY: build test race lint cross demo install install-share uninstall dist bench stress fuzz differential replay clean
 
@@ -79,9 +80,9 @@ stress:
 	ROUNDS=2000 go test ./patch ./gitfs -run Property -count 1 -timeout 0
 
 fuzz:
-	go test ./patch -run '^$$' -fuzz FuzzApply -fuzztime $(FUZZTIME)
-	go test ./gitfs/internal/store -run '^$$' -fuzz FuzzSplice -fuzztime $(FUZZTIME)
-	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord -fuzztime $(FUZZTIME)
+	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)
+	go test ./gitfs/internal/store -run '^$$' -fuzz FuzzSplice $(FUZZ_FLAGS)
+	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord $(FUZZ_FLAGS)
 
 differential:
 	@test -n "$(CODEX)" || { echo "usage: make differential CODEX=/path/to/apply_patch"; exit 2; }

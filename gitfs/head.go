@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
@@ -103,6 +105,8 @@ func (s *session) moveHead(move *record.Commit, reasons []string) (int, error) {
 	if now.ref != move.Ref {
 		return 0, refusal(CodeRefMoved, "", "another branch was checked out meanwhile", "")
 	}
+	wait := strconv.FormatInt(gitLockWait.Milliseconds(), 10)
+	patience := []string{"-c", "core.filesRefLockTimeout=" + wait, "-c", "reftable.lockTimeout=" + wait}
 	old := move.Old
 	for i, id := range move.New {
 		args := []string{"update-ref", "-m", reasons[i], "HEAD", id, old}
@@ -117,7 +121,7 @@ func (s *session) moveHead(move *record.Commit, reasons []string) (int, error) {
 			}
 			defer done()
 		}
-		cmd := git.Command(context.WithoutCancel(s.ctx), args...)
+		cmd := git.Command(context.WithoutCancel(s.ctx), slices.Concat(patience, args)...)
 		s.lock.Shield(cmd)
 		if _, err := gitcmd.Output(cmd); err != nil {
 			return i, wrap(CodeRefMoved, "move the branch", err)

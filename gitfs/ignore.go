@@ -19,9 +19,9 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 		return ignored, nil
 	}
 	git := s.git
-	// Git must not see the old rules, nor a link where a folder is about to be.
+	// Git must not see the old rules, a link where a folder is about to be, or a folder where a file is.
 	if s.Config.enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
-		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink()
+		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && isFolder(s.inWorktree(t.Path))
 	}) {
 		shadow, err := s.shadowIgnoreFiles(paths, transitions)
 		if err != nil {
@@ -43,6 +43,11 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return ignored, nil
+}
+
+func isFolder(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.IsDir()
 }
 
 // shadowIgnoreFiles makes a worktree of nothing but the future ignore files that govern paths.

@@ -44,6 +44,9 @@ func (a *application) findStopped() error {
 		}
 		break
 	}
+	if rec != nil && a.lock != nil {
+		a.clearTemporaryFiles(rec)
+	}
 	if rec == nil || rec.Undone || rec.Undoes != 0 || rec.Hunks <= 0 || rec.Hunks > len(a.patch.Hunks) ||
 		rec.Digest != digest(a.opts.Dir, a.patch.Hunks[:rec.Hunks]) {
 		return nil
@@ -62,9 +65,6 @@ func (a *application) findStopped() error {
 			return nil
 		}
 		transitions[i].After = files[i]
-	}
-	if a.lock != nil {
-		a.clearTemporaryFiles(rec)
 	}
 	a.earlier, a.opts.Resume = rec, transitions
 	return nil

@@ -19,7 +19,7 @@ import (
 
 const (
 	worktreeWait = 30 * time.Second
-	indexWait    = 5 * time.Second
+	gitLockWait  = 5 * time.Second
 
 	// hookVariable tells a run that it was started by a hook of the run that holds the lock.
 	hookVariable = "GIT_CODEX_PATCH_HOOK"

@@ -113,13 +113,13 @@ func (u *undoing) planIndex(files []patch.Transition) (*staging, []outcome, erro
 			return nil, nil, err
 		}
 	}
-	outcomes := make([]outcome, len(files))
+	outcomes, barriers := make([]outcome, len(files)), st.barriers()
 	var conflicts patch.Errors
 	for i, file := range u.target.Files {
 		t, o := &files[i], &outcomes[i]
 		switch current := st.base[t.Path]; {
 		case current != nil && (current.Unmerged || current.SkipWorktree):
-			o.reason = st.barriers()[t.Path]
+			o.reason = barriers[t.Path]
 		case restaged[t.Path] && merged[i].reason == "":
 			*o = merged[i]
 			if o.clean = false; o.whole && !t.After.Equal(u.recorded[i].Before) {

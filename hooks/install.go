@@ -76,7 +76,7 @@ func InstallGuard(repo *gitfs.Repository) (Installation, error) {
 	return Installation{Path: path}, &patch.Error{
 		Code:    CodeForeignHook,
 		Message: "the pre-commit hook belongs to " + owner + ", so it was left alone",
-		Hint:    "add this to " + path + ":\n" + lines,
+		Hint:    "add this to " + path + ":\n\n" + lines,
 	}
 }
 

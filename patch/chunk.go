@@ -121,23 +121,22 @@ func dropFinalBlankOfNewSide(lines []Line) []Line {
 // replacement per run of changed lines, so that context keeps the file's bytes.
 func (c *chunk) replacements(lines []Line, start int) []replacement {
 	var all []replacement
-	open := false
-	for _, line := range lines {
-		if line.Kind == Context {
-			start, open = start+1, false
+	for len(lines) > 0 {
+		length := slices.IndexFunc(lines, func(line Line) bool { return line.Kind == Context })
+		if length == 0 {
+			start, lines = start+1, lines[1:]
 			continue
+		} else if length < 0 {
+			length = len(lines)
 		}
-		if !open {
-			all, open = append(all, replacement{start: start, chunk: c}), true
+		run := replacement{start: start, lines: lines[:length], chunk: c}
+		for _, line := range run.lines {
+			if line.Kind == Removed {
+				run.count++
+			}
 		}
-		run := &all[len(all)-1]
-		if line.Kind == Removed {
-			run.count++
-			start++
-		} else {
-			run.lines = append(run.lines, line.Text)
-			run.noFinalNewline = c.NoFinalNewline
-		}
+		run.noFinalNewline = c.NoFinalNewline && run.count < length
+		all, start, lines = append(all, run), start+run.count, lines[length:]
 	}
 	return all
 }

@@ -36,6 +36,7 @@ const (
 // diagnose explains each error that is a failed search.
 func (p *placer) diagnose(errs Errors) {
 	// The added lines are sought too, to recognise a chunk that is already applied.
+	clear(p.hits[:folded]) // a diagnosis needs only the loosest tier
 	m := &matcher{text: p.text, noNFC: p.noNFC}
 	for _, err := range errs {
 		if miss, ok := p.misses[err]; ok {
@@ -86,7 +87,7 @@ func (m *matcher) explainLines(err *Error, miss miss) {
 		err.NearestLine, err.Message = start+1, "the chunk is marked '"+endOfFileMarker+"', but its lines are not at the end"
 		return
 	}
-	if start, _, ok := m.find(c.old, exact, 0); ok {
+	if start, _, ok := m.find(c.old, folded, 0); ok {
 		err.NearestLine, err.Message = start+1, fmt.Sprintf("the chunk's lines are not in the file after line %d", miss.from)
 		err.because(CauseOutOfOrder, "they stand above the chunk's anchor or the end of the previous chunk; put the chunks in file order, and merge those that share lines")
 		return

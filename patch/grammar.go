@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 const (
@@ -19,40 +18,6 @@ const (
 	environmentMarker = "*** Environment ID:"
 	noNewlineMarker   = `\ No newline at end of file`
 )
-
-// lineReader walks a patch. It is a value, so a copy looks ahead for free.
-type lineReader struct {
-	rest   string
-	indent string // taken off every line
-	number int    // of the line last returned
-}
-
-func (r *lineReader) next() (line string, ok bool) {
-	if r.rest == "" {
-		return "", false
-	}
-	line, r.rest, _ = strings.Cut(r.rest, "\n")
-	r.number++
-	line, indented := strings.CutPrefix(strings.TrimRight(line, "\r"), r.indent)
-	if !indented && isBlank(line) {
-		line = ""
-	}
-	return line, true
-}
-
-func (r *lineReader) nextFilled() (line string, ok bool) {
-	for {
-		if line, ok = r.next(); !ok || !isBlank(line) {
-			return line, ok
-		}
-	}
-}
-
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
-
-func trimEnd(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
-
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // unclosed drops the space and the closing *** that may follow a marker.
 func unclosed(line string) string { return trimEnd(strings.TrimSuffix(trimEnd(line), "***")) }
@@ -154,7 +119,7 @@ func (p *parser) bodyLine() (string, bool) {
 }
 
 func (p *parser) addBody() ([]byte, *Error) {
-	content := []byte{}
+	content := make([]byte, 0, len(p.lines.run("+")))
 	blanks, firstBlank, closed := 0, 0, false
 	for line, ok := p.bodyLine(); ok; line, ok = p.bodyLine() {
 		switch {
@@ -233,6 +198,9 @@ func (p *parser) chunk() (Chunk, *Error) {
 	for {
 		before := p.lines
 		line, ok := p.bodyLine()
+		if ok && chunk.Lines == nil && !isChunkHeader(line) {
+			chunk.Lines = make([]Line, 0, strings.Count(before.run(" +-\r\n"), "\n"))
+		}
 		switch {
 		case !ok && p.strict && headers > 0 && len(chunk.Lines) == 0:
 			return chunk, p.fail("the @@ block is empty")

@@ -82,11 +82,17 @@ func misspelling(name string) string {
 	return ""
 }
 
+// Each suggestion reads a whole folder.
+const maxSuggestions = 20
+
 // missingFile reports that n does not exist, and looks for the file that was meant.
 func (p *planner) missingFile(hunk *Hunk, n *node) *Error {
 	err := newError(CodeMissingFile, "no such file")
 	if n.hunk > 0 {
 		return err.hint("an earlier hunk deleted or moved it")
+	}
+	if p.missing++; p.missing > maxSuggestions {
+		return err
 	}
 	exists := func(name string) bool {
 		other, err := p.tree.resolve(name, true)
@@ -99,12 +105,12 @@ func (p *planner) missingFile(hunk *Hunk, n *node) *Error {
 	case withoutFirst != "" && exists(joinDir(p.opts.Dir, withoutFirst)):
 		err.because(CauseSimilarFile, "did you mean "+withoutFirst+"?")
 	case n.parent.was == folder:
-		entries, _ := p.tree.fs.ReadDir(path.Join(".", n.parent.path))
+		names, _ := p.tree.list(n.parent)
 		grams, best := newBigrams(strings.ToLower(path.Base(n.path))), nearMiss
-		for _, entry := range entries {
-			if score := grams.similarity(strings.ToLower(entry.Name())); score > best && !entry.IsDir() {
+		for _, name := range names {
+			if score := grams.similarity(strings.ToLower(name)); score > best {
 				best = score
-				err.because(CauseSimilarFile, "did you mean "+path.Join(path.Dir(hunk.Path), entry.Name())+"?")
+				err.because(CauseSimilarFile, "did you mean "+path.Join(path.Dir(hunk.Path), name)+"?")
 			}
 		}
 	}

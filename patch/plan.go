@@ -2,7 +2,6 @@ package patch
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"slices"
 	"sync/atomic"
@@ -82,65 +81,6 @@ func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
 		plan.keep = map[string]fs.FileMode{dir.path: 0}
 	}
 	return plan
-}
-
-// Restore plans to turn each transition's Before, as [ReadFiles] found it, into its
-// After. Folders in keep are not removed when emptied, and get their permissions
-// back if they have to be made again.
-func Restore(fsys billy.Filesystem, transitions []Transition, keep map[string]fs.FileMode, opts Options) *Plan {
-	plan := newEmptyPlan(fsys, opts)
-	t := newTree(fsys, opts.Protected)
-	nodes := make([]*node, len(transitions))
-	fail := func(path string, err *Error) *Plan {
-		err.Path = path
-		plan.Errors = Errors{err}
-		return plan
-	}
-	// Removals come first, since they can make room for the rest.
-	for i, transition := range transitions {
-		n, err := t.exactly(transition.Path)
-		if err != nil {
-			return fail(transition.Path, err)
-		}
-		if nodes[i], n.before = n, transition.Before; transition.Before != nil {
-			t.set(n, nil, nil, 1)
-		}
-	}
-	for i, transition := range transitions {
-		if transition.After == nil {
-			continue
-		}
-		if err := t.checkRoom(nodes[i]); err != nil {
-			return fail(transition.Path, err)
-		}
-		t.set(nodes[i], transition.After, t.nodes[transition.From], 1)
-	}
-	plan.take(t)
-	plan.Delta, plan.keep = deltaOf(plan.writes, func(*write) bool { return true }), keep
-	return plan
-}
-
-// ReadFiles returns the file or link at each path: nil where there is none, or a folder.
-// The paths are as in a [Transition], so no link on the way is followed.
-func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, error) {
-	t := newTree(fsys, opts.Protected)
-	nodes := make([]*node, len(paths))
-	for i, path := range paths {
-		n, err := t.exactly(path)
-		if err != nil {
-			err.Path = path
-			return nil, err
-		}
-		nodes[i] = n
-	}
-	files, errs := make([]*File, len(paths)), make([]error, len(paths))
-	inParallel(len(paths), opts.Workers, func(i int) bool {
-		if n := nodes[i]; n.was == regular || n.was == link {
-			files[i], errs[i] = load(fsys, n.path, n.info)
-		}
-		return true
-	})
-	return files, errors.Join(errs...)
 }
 
 func newEmptyPlan(fsys billy.Filesystem, opts Options) *Plan {

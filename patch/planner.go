@@ -2,7 +2,6 @@ package patch
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -17,6 +16,7 @@ type planner struct {
 	// blocked holds the paths that a failed hunk would have made or removed. What
 	// a later hunk finds there says nothing about that hunk.
 	blocked map[*node]bool
+	missing int      // files that hunks have failed to find
 	paths   []string // that the hunk being planned touches
 }
 
@@ -229,7 +229,7 @@ func (p *planner) displace(n *node, leaving ...*node) (*File, *Error) {
 		if n.hunk > 0 {
 			refusal.Message = "the file exists, and an earlier hunk wrote it"
 		}
-		return nil, refusal.hint("use '" + strings.TrimSuffix(updateMarker, ":") + "' to change it, or --force to overwrite it")
+		return nil, refusal.hint("change it with an Update hunk, delete it in an earlier hunk, or use --force to overwrite it")
 	}
 	if err != nil {
 		old = &File{Mode: n.info.Mode() & keptModeBits, Stat: n.info, content: &content{size: n.info.Size(), err: err}}

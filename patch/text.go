@@ -119,10 +119,10 @@ func (t *text) newline(opts *Options) string {
 	return "\n"
 }
 
-// replacement puts lines in the place of count lines from start.
+// replacement puts the added ones of lines in the place of count lines from start.
 type replacement struct {
 	start, count   int
-	lines          []string
+	lines          []Line
 	noFinalNewline bool
 	chunk          *chunk
 }
@@ -136,7 +136,9 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 	size := len(t.bom) + len(t.body) + len(newline)
 	for _, r := range replacements {
 		for _, line := range r.lines {
-			size += len(line) + len(newline)
+			if line.Kind == Added {
+				size += len(line.Text) + len(newline)
+			}
 		}
 	}
 	out := append(make([]byte, 0, size), t.bom...)
@@ -160,7 +162,9 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 		next = r.start + r.count
 		from := len(out)
 		for _, line := range r.lines {
-			out = append(append(out, line...), newline...)
+			if line.Kind == Added {
+				out = append(append(out, line.Text...), newline...)
+			}
 		}
 		if r.noFinalNewline && !alwaysTerminate && next == t.len() && i == len(replacements)-1 {
 			out = out[:len(out)-len(newline)]

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-git/go-billy/v5"
 	"golang.org/x/text/unicode/norm"
@@ -41,9 +40,10 @@ type node struct {
 
 	was    kind
 	info   fs.FileInfo
-	before *File // read on demand
-	disk   *File // what a resumed run left here, if resumed
-	alias  *node // the same file under the filesystem's own spelling
+	names  []string // in the folder, read on demand
+	before *File    // read on demand
+	disk   *File    // what a resumed run left here, if resumed
+	alias  *node    // the same file under the filesystem's own spelling
 
 	resumed bool
 	hunk    int // the one that put the present file here, or removed it; 0 if untouched
@@ -123,20 +123,39 @@ func kindOfMode(mode fs.FileMode) kind {
 // otherSpelling finds the real entry when a filesystem that ignores case has
 // answered to name. Treating the two as separate files would delete one.
 func (t *tree) otherSpelling(parent *node, name string) (*node, error) {
-	swapped := strings.Map(unicode.SimpleFold, name)
+	swapped := strings.ToUpper(name)
+	if swapped == name {
+		swapped = strings.ToLower(name)
+	}
 	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); swapped == name || err != nil {
 		return nil, nil //nolint:nilerr // no entry under the other case means that case matters
 	}
-	entries, err := t.fs.ReadDir(path.Join(".", parent.path))
-	if err != nil || slices.ContainsFunc(entries, func(entry fs.FileInfo) bool { return entry.Name() == name }) {
+	names, err := t.list(parent)
+	if _, listed := slices.BinarySearch(names, name); err != nil || listed {
 		return nil, err
 	}
-	for _, entry := range entries {
-		if listed := norm.NFC.String(entry.Name()); listed != name && strings.EqualFold(listed, norm.NFC.String(name)) {
-			return t.child(parent, entry.Name())
+	// A name that differs only in normalisation is the spelling that git uses too.
+	for _, other := range names {
+		if composed := norm.NFC.String(other); composed != name && strings.EqualFold(composed, norm.NFC.String(name)) {
+			return t.child(parent, other)
 		}
 	}
 	return nil, nil
+}
+
+// list returns the sorted names that the folder n has on disk.
+func (t *tree) list(n *node) ([]string, error) {
+	if n.names == nil {
+		entries, err := t.fs.ReadDir(path.Join(".", n.path))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			n.names = append(n.names, entry.Name())
+		}
+		slices.Sort(n.names)
+	}
+	return n.names, nil
 }
 
 // exactly looks up a clean path from the root. Whatever lies beyond a link is absent.
@@ -236,12 +255,12 @@ func (t *tree) emptied(n *node, leaving []*node) (bool, error) {
 	if n.filesBelow > 0 || n == t.root {
 		return false, nil
 	}
-	entries, err := t.fs.ReadDir(n.path)
+	names, err := t.list(n)
 	if err != nil {
 		return false, err
 	}
-	for _, entry := range entries {
-		child, err := t.child(n, entry.Name())
+	for _, name := range names {
+		child, err := t.child(n, name)
 		if err != nil {
 			return false, err
 		}
@@ -253,7 +272,7 @@ func (t *tree) emptied(n *node, leaving []*node) (bool, error) {
 			return false, err
 		}
 	}
-	return len(entries) > 0, nil
+	return len(names) > 0, nil
 }
 
 // ancestors yields the folders above name, nearest first, without the root.

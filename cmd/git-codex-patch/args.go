@@ -13,6 +13,8 @@ import (
 
 const codeUsage patch.Code = "usage"
 
+const commandsHint = "to apply a patch, run: git codex-patch apply [FILE]\nthe other commands are diff, commit, undo, log and hook; see 'git codex-patch -h'"
+
 func usageError(message, hint string) error {
 	return &patch.Error{Code: codeUsage, Message: message, Hint: hint}
 }
@@ -27,7 +29,7 @@ const signFlag = "gpg-sign"
 // surprises: every flag first, in its long form, then "--" and the arguments.
 func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 	if len(args) == 0 {
-		return nil, usageError("no command given", "the commands are apply, diff, commit, undo, log and hook; see 'git codex-patch -h'")
+		return nil, usageError("no command given, so nothing was applied", commandsHint)
 	}
 	switch args[0] {
 	case "-h", "--help", "help":
@@ -111,7 +113,7 @@ func findFlag(command *cli.Command, name string) cli.DocGenerationFlag {
 
 func unknownCommand(args []string) error {
 	if _, err := os.Stat(args[0]); err != nil && args[0][:min(1, len(args[0]))] != "-" && !isPatchText(args[0]) {
-		return usageError("'"+args[0]+"' is not a command", "the commands are apply, diff, commit, undo, log and hook; to apply a patch: git codex-patch apply FILE")
+		return usageError("'"+args[0]+"' is not a command", commandsHint)
 	}
 	words := make([]string, len(args))
 	for i, arg := range args {

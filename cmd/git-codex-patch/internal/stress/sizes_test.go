@@ -3,6 +3,8 @@
 package stress
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -54,4 +56,50 @@ func TestHugeFilesAreNotLoaded(t *testing.T) {
 		r.Run(r.Command("sh", capped("undo")...))
 		gittest.Equal(t, "the status", r.Git("status", "--porcelain"), "")
 	}
+}
+
+// TestFullDisk leaves a little more room each time, so that every step in turn is the one to run out.
+func TestFullDisk(t *testing.T) {
+	gittest.Install(t)
+	r := gittest.Folder(t)
+	if err := syscall.Mount("tmpfs", r.Dir, "tmpfs", 0, "size=4m"); err != nil {
+		t.Skip("cannot mount a small filesystem: ", err)
+	}
+	t.Cleanup(func() { gittest.Must(t, syscall.Unmount(r.Dir, 0)) })
+	r.Git("init", "-q")
+	body := strings.Repeat("0123456789\n", 2000)
+	r.Write(gittest.Files{"a": "first\n" + body, "b": "first\n" + body, "c": "first\n" + body})
+	r.CommitAll()
+	text := gittest.Envelope(gittest.Replace("a", "first", "A"), gittest.Update("b", "d/b", "-first\n+B\n"), gittest.Replace("c", "first", "C"))
+	start, outcomes := r.State(), map[string]int{}
+	for room := 0; outcomes["applied"] < 2; room++ {
+		r.Shell(fmt.Sprintf("cat /dev/zero >.git/ballast 2>/dev/null || truncate -s -%d .git/ballast", room/2*4096))
+		output, _ := tool(r, "apply", "--json", []string{"--stage", "--commit"}[room%2], text).Output()
+		gittest.Must(t, os.Remove(r.Path(".git/ballast")))
+		var report struct {
+			Status  string
+			Exact   bool
+			Changes []struct{ Path string }
+		}
+		gittest.Must(t, json.Unmarshal(output, &report))
+		outcomes[report.Status]++
+		var claimed, changed []string
+		for _, change := range report.Changes {
+			claimed = append(claimed, change.Path)
+		}
+		for _, name := range []string{"a", "d/b", "c"} {
+			if state := r.Tree()[name]; state != start[name] {
+				changed = append(changed, name)
+				gittest.Equal(t, "whether "+name+" is whole", strings.HasSuffix(state, body), true)
+			}
+		}
+		gittest.Equal(t, string(output), fmt.Sprint(report.Exact, claimed), fmt.Sprint(true, changed))
+		if len(changed) > 0 {
+			r.Run(tool(r, "undo"))
+		}
+		gittest.Same(t, string(output), r.State(), start)
+		checkNoLeftovers(r)
+		r.Shell("git reflog expire --expire=now --all; git prune; rm -rf .git/codex-patch")
+	}
+	gittest.Equal(t, fmt.Sprint("whether both failures were met: ", outcomes), outcomes["failed"] > 0 && outcomes["partial"] > 0, true)
 }
