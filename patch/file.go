@@ -71,7 +71,7 @@ func (f *File) Bytes() ([]byte, error) {
 	if f.source == nil {
 		return f.data, f.err
 	}
-	data := make([]byte, f.size)
+	data := newBuffer(int(f.size))
 	_, err := io.ReadFull(f.Reader(), data)
 	return data, err
 }

@@ -141,7 +141,7 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 			}
 		}
 	}
-	out := append(make([]byte, 0, size), t.bom...)
+	out := append(newBuffer(size)[:0], t.bom...)
 	keep := func(from, to int, more bool) {
 		if toLF {
 			for i := from; i < to; i++ {
