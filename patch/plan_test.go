@@ -81,6 +81,7 @@ func TestHunks(t *testing.T) {
 		{name: "out through a link", before: linked, hunks: add("out/n", ""), code: patch.CodeOutside},
 		{name: "out through a link just moved", before: files{"d/l": linkTo + ".."}, hunks: move("d/l", "l") + add("l/n", ""), code: patch.CodeOutside},
 		{name: "into .git through a link", before: linked, hunks: add("git/n", ""), code: patch.CodeProtected},
+		{name: "a link as .gitmodules", before: linked, hunks: move("file", ".gitmodules"), code: patch.CodeProtected},
 		{name: "a loop of links", before: linked, hunks: replace("loop", "a", "b"), code: patch.CodeBadPath},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,8 +1,12 @@
 package patch
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/go-git/go-billy/v5/osfs"
 )
 
 // planner plays the hunks of a patch onto a tree.
@@ -146,6 +150,11 @@ func (p *planner) existing(hunk *Hunk, n *node) (*File, *Error) {
 		return nil, newError(CodeNotAFile, "it is a folder").hint("name each file in it")
 	case special:
 		return nil, notRegular()
+	case link:
+		if _, bound := p.tree.fs.(*osfs.BoundOS); bound {
+			return nil, newError(CodeNotAFile, "it is a symbolic link, and billy's BoundOS would remove or rename its target instead").
+				hint("use the filesystem of package gitfs")
+		}
 	}
 	file, err := p.tree.current(n)
 	if err != nil {
@@ -208,6 +217,9 @@ func (p *planner) update(i int, source, target *node) ([]string, Errors) {
 	}
 	origin := source.startedAt()
 	if target != source {
+		if file.IsLink() && strings.EqualFold(path.Base(target.path), ".gitmodules") {
+			return nil, Errors{newError(CodeProtected, "git does not allow .gitmodules to be a symbolic link")}
+		}
 		if _, err := p.displace(target, source); err != nil {
 			err.Path = hunk.MoveTo
 			return nil, Errors{err}

@@ -81,7 +81,7 @@ func TestPropertyUnifiedDiffRebuildsTheFile(t *testing.T) {
 			}
 		}
 		gittest.Equal(t, fmt.Sprint("seed ", seed), strings.Join(slices.Concat(rebuilt, lines[next:]), ""), updated)
-		gittest.Equal(t, "the counts", fmt.Sprint(change.LineCounts()), fmt.Sprint(added, removed))
+		gittest.Equal(t, "the counts", fmt.Sprint(change.LineCounts()), fmt.Sprint(added, removed, false))
 	}
 }
 

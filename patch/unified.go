@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -92,54 +91,4 @@ func compare(old, updated *File) (before, after string, spans []span, err error)
 		spans = updated.spans
 	}
 	return texts[0], texts[1], differences(texts[0], texts[1], spans), nil
-}
-
-// LineCounts returns how many lines the change adds and removes. As in git, a binary file has none.
-func (c Change) LineCounts() (added, removed int) {
-	old := cmp.Or(c.Old, c.Overwritten)
-	if old.IsBinary() || c.New.IsBinary() {
-		return 0, 0
-	}
-	if old == nil || c.New == nil || old.size > MaxFileSize && !old.SharesContent(c.New) {
-		return countLines(c.New), countLines(old)
-	}
-	before, after, spans, _ := compare(old, c.New)
-	var plus, minus lineCounter
-	for _, s := range spans {
-		minus.count(before[s.oldFrom:s.oldTo])
-		plus.count(after[s.newFrom:s.newTo])
-	}
-	return plus.total(), minus.total()
-}
-
-func countLines(file *File) int {
-	var counter lineCounter
-	if file != nil {
-		_, _ = file.WriteTo(&counter) // what cannot be read has no lines to show
-	}
-	return counter.total()
-}
-
-// lineCounter counts lines as they stream past.
-type lineCounter struct {
-	ended int
-	open  bool
-}
-
-func (c *lineCounter) count(text string) {
-	if text != "" {
-		c.ended, c.open = c.ended+strings.Count(text, "\n"), !strings.HasSuffix(text, "\n")
-	}
-}
-
-func (c *lineCounter) Write(data []byte) (int, error) {
-	c.count(asString(data))
-	return len(data), nil
-}
-
-func (c *lineCounter) total() int {
-	if c.open {
-		return c.ended + 1
-	}
-	return c.ended
 }

@@ -205,3 +205,25 @@ func TestCancelledWriteChangesNothing(t *testing.T) {
 	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeInterrupted)
 	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n"})
 }
+
+// Billy's own filesystems each have a way with links.
+func TestLinksOnBillysFilesystems(t *testing.T) {
+	for name, option := range map[string]osfs.Option{"bound": osfs.WithBoundOS(), "chroot": osfs.WithChrootOS()} {
+		t.Run(name, func(t *testing.T) {
+			folder := gittest.Folder(t)
+			folder.Shell("echo T >target; for l in deleted moved rewritten; do ln -s target $l; done; ln -s $PWD/.. up; ln -s $PWD/target absolute")
+			fsys := osfs.New(folder.Dir, option)
+			_, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(add("up/escaped", ""))), patch.Options{})
+			gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeOutside)
+			hunks := remove("deleted") + move("moved", "arrived") + remove("rewritten") + add("rewritten", "R\n")
+			_, err = patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(hunks)), patch.Options{})
+			if name == "bound" {
+				gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeNotAFile)
+				gittest.Equal(t, "the link's target", folder.Read("deleted"), "T\n")
+				return
+			}
+			gittest.Must(t, err)
+			gittest.Equal(t, "the files", folder.Shell("ls; cat target rewritten; readlink arrived"), "absolute\narrived\nrewritten\ntarget\nup\nT\nR\ntarget\n")
+		})
+	}
+}

@@ -47,6 +47,11 @@ func (p *program) applyPatch(args []string) error {
 			}
 		}
 	}
+	for _, change := range result.Changes {
+		if change.Overwritten != nil {
+			p.say("note", change.Path+": the file that was there is overwritten")
+		}
+	}
 	for _, note := range result.Notes {
 		p.say("note", note)
 	}

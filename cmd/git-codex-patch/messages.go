@@ -51,7 +51,10 @@ func (o *output) printMessages(r *report) {
 }
 
 func (o *output) printError(e *patch.Error) {
-	o.say("error", e.Error())
+	first, rest, more := strings.Cut(e.Error(), "\n")
+	if o.say("error", first); more {
+		o.say("", "  "+strings.ReplaceAll(rest, "\n", "\n  "))
+	}
 	if e.NearestLine > 0 && e.Code == patch.CodeNotFound {
 		o.say("", fmt.Sprintf("  the nearest place is %s:%d", gitfs.QuotePath(e.Path), e.NearestLine))
 	}

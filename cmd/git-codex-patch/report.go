@@ -52,10 +52,10 @@ type pendingHunk struct {
 }
 
 func newChange(c patch.Change) change {
-	added, removed := c.LineCounts()
+	added, removed, binary := c.LineCounts()
 	return change{
 		Op: c.Op, Path: c.Path, From: c.From, Added: added, Removed: removed,
-		Binary: c.Old.IsBinary() || c.New.IsBinary(), Overwritten: c.Overwritten != nil,
+		Binary: binary, Overwritten: c.Overwritten != nil,
 	}
 }
 
