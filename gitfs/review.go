@@ -79,6 +79,7 @@ func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 	if opts.DryRun {
 		result.Delta, err = c.preview()
 	} else if err = st.storeContents(true, staged, c.outcomes); err == nil {
+		st.keepWhollyStaged(staged)
 		err = st.writeIndex(staged, nil)
 	}
 	if err != nil {

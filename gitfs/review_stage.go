@@ -85,6 +85,17 @@ func (s *session) stageSince(records []*record.Record, opts StageOptions) (*stag
 	return st, staged, err
 }
 
+// keepWhollyStaged spares the entries in which the user has staged the whole file, earlier edits included.
+func (st *staging) keepWhollyStaged(staged []outcome) {
+	for i, t := range st.transitions {
+		if entry := st.seen.Entries[t.Path]; entry != nil && staged[i].entry != nil && !staged[i].whole {
+			if held, _ := st.convert.holds(t.Path, entry, t.After); held {
+				staged[i] = outcome{entry: entry}
+			}
+		}
+	}
+}
+
 func followMoves(records []*record.Record) (paths []string, touches map[string]*touch) {
 	touches = map[string]*touch{}
 	for _, rec := range records {

@@ -162,15 +162,17 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 		old = target[source.Path]
 	}
 	tracked := old != nil && !old.IntentToAdd
+	// An ignored file that is staged already was put there on purpose.
+	includeIgnored := st.IncludeIgnored || st.seen.Entries[t.Path] != nil
 	switch {
 	case source != nil && st.isIgnored(source.Path):
-		if !st.IncludeIgnored {
+		if !includeIgnored {
 			return outcome{reason: Ignored}, nil
 		}
 	case source != nil && !tracked && !st.WholeFiles:
 		return outcome{reason: Untracked}, nil
 	// A file that was tracked in spite of the rules stays tracked when it moves.
-	case st.isIgnored(t.Path) && !st.IncludeIgnored && (!tracked || !st.ignored[source.Path]):
+	case st.isIgnored(t.Path) && !includeIgnored && (!tracked || !st.ignored[source.Path]):
 		return outcome{reason: Ignored}, nil
 	}
 

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 )
@@ -123,7 +124,10 @@ func isEscapedPatch(line string) bool {
 		(unclosed(strings.TrimSuffix(first, `\r`)) == beginMarker || strings.Contains(first, "<<") && strings.Contains(line, `\n`+beginMarker))
 }
 
-func unescape(line string) string {
+func unescape(line string) (text string) {
+	if strings.Contains(line, `\u`) && json.Unmarshal([]byte(`"`+line+`"`), &text) == nil {
+		return text
+	}
 	return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`).Replace(line)
 }
 
