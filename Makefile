@@ -71,7 +71,8 @@ dist:
 	done
 
 # CODEX is Codex's executable under the name apply_patch; LINUX is a repository
-# of the Linux source; ONLY picks benchmarks by pattern; SCALE multiplies the sizes.
+# of the Linux source; ONLY picks benchmarks by pattern; SCALE multiplies the
+# sizes and leaves out the peers.
 bench:
 	CODEX="$(CODEX)" LINUX="$(LINUX)" SCALE="$(SCALE)" go test $(CMD)/internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 0
 

@@ -206,7 +206,10 @@ func TestPropertyOnlyThePatchIsStagedOrCommitted(t *testing.T) {
 		for line := range strings.Lines(usersLines("--cached")) {
 			gittest.Equal(t, line+" was staged before", strings.Contains(staged, line), true)
 		}
-		gittest.Equal(t, "staged ignored files", s.Git("ls-files", "*.log"), "")
+		// With new rules a tracked file may be ignored too, and then stays tracked when it moves.
+		if !strings.Contains(fmt.Sprint(s.hunks), ".gitignore") {
+			gittest.Equal(t, "staged ignored files", s.Git("ls-files", "*.log"), "")
+		}
 		s.Git("fsck", "--no-dangling")
 	})
 }

@@ -58,7 +58,10 @@ func (s *session) stageSince(records []*record.Record, opts StageOptions) (*stag
 		return nil, nil, err
 	}
 	rewind := func(path string) (err error) {
-		st.base[path], err = st.revive(touches[path].record, touches[path].file)
+		// A conflict or a flag that has been cleared since does not come back.
+		if first := touches[path]; first.file.Index == nil || !first.file.Index.Unmerged && !first.file.Index.SkipWorktree {
+			st.base[path], err = st.revive(first.record, first.file)
+		}
 		return err
 	}
 	for _, t := range net {

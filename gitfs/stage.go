@@ -156,23 +156,26 @@ func (st *staging) askIgnoreRules(barriers map[string]Reason) (err error) {
 func (st *staging) isIgnored(path string) bool { return st.ignored[path] && st.base[path] == nil }
 
 func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcome, error) {
+	if t.Before == t.After && t.From == "" && st.movedTo[t.Path] == "" {
+		return outcome{entry: target[t.Path]}, nil // changed by an earlier part, and changed back
+	}
 	source := st.source(t)
 	var old *store.Entry
 	if source != nil {
 		old = target[source.Path]
 	}
 	tracked := old != nil && !old.IntentToAdd
-	// An ignored file that is staged already was put there on purpose.
-	includeIgnored := st.IncludeIgnored || st.seen.Entries[t.Path] != nil
+	// An ignored path that an earlier part of the same change staged was put there on purpose.
+	included := func(path string) bool { return st.IncludeIgnored || st.seen.Entries[path] != nil }
 	switch {
 	case source != nil && st.isIgnored(source.Path):
-		if !includeIgnored {
+		if !included(source.Path) {
 			return outcome{reason: Ignored}, nil
 		}
 	case source != nil && !tracked && !st.WholeFiles:
 		return outcome{reason: Untracked}, nil
 	// A file that was tracked in spite of the rules stays tracked when it moves.
-	case st.isIgnored(t.Path) && !includeIgnored && (!tracked || !st.ignored[source.Path]):
+	case st.isIgnored(t.Path) && !included(t.Path) && (!tracked || !st.ignored[source.Path]):
 		return outcome{reason: Ignored}, nil
 	}
 

@@ -97,6 +97,9 @@ func (w *workload) peakMemory(c contender) string {
 func (w *workload) race(title string, check func(), contenders ...contender) {
 	const leastRounds, mostRounds, budget = 5, 101, 8 * time.Second
 	gittest.Install(w)
+	if scale > 1 {
+		contenders = contenders[:1] // git apply is quadratic in the long workloads
+	}
 	times := make([][]time.Duration, len(contenders))
 	for round, start := 0, time.Now(); round < leastRounds || round < mostRounds && time.Since(start) < budget; round++ {
 		for i, c := range contenders {
