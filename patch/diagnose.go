@@ -37,7 +37,7 @@ const (
 func (p *placer) diagnose(errs Errors) {
 	// The added lines are sought too, to recognise a chunk that is already applied.
 	clear(p.hits[:folded]) // a diagnosis needs only the loosest tier
-	m := &matcher{text: p.text, noNFC: p.noNFC}
+	m := &matcher{text: p.text, noNFC: p.noNFC, workers: p.workers}
 	for _, err := range errs {
 		if miss, ok := p.misses[err]; ok {
 			m.wanted = append(m.wanted, miss.chunk.side(0)...)

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -26,10 +27,11 @@ func (t tier) String() string {
 // matcher finds runs of lines in a text. It reads the text once per tier, noting
 // where the lines of the patch occur, so the cost does not multiply by chunks.
 type matcher struct {
-	text   *text
-	noNFC  bool
-	wanted []string // every line that will be sought
-	hits   [folded + 1]map[string]*[]int32
+	text    *text
+	noNFC   bool
+	workers int
+	wanted  []string // every line that will be sought
+	hits    [folded + 1]map[string]*[]int32
 }
 
 // key is what is left of a line to compare at tier t.
@@ -37,7 +39,10 @@ func (m *matcher) key(line string, t tier) string {
 	if t == exact {
 		return line
 	}
-	if n := len(line); n > 0 && (line[n-1] <= ' ' || line[n-1] >= utf8.RuneSelf) {
+	for line != "" && line[len(line)-1] == ' ' {
+		line = line[:len(line)-1]
+	}
+	if n := len(line); n > 0 && (line[n-1] < ' ' || line[n-1] >= utf8.RuneSelf) {
 		line = trimEnd(line)
 	}
 	if t == trailingSpace {
@@ -91,25 +96,52 @@ func sketch(key string) uint16 {
 // occurrences lists the lines that equal key, the key of a wanted line, at tier t.
 func (m *matcher) occurrences(key string, t tier) []int32 {
 	if m.hits[t] == nil {
-		var sieve [1 << 16 / 64]uint64
-		lists := make([][]int32, len(m.wanted))
-		hits := make(map[string]*[]int32, len(m.wanted))
-		for i, line := range m.wanted {
-			key := m.key(line, t)
-			hits[key] = &lists[i]
-			sieve[sketch(key)/64] |= 1 << (sketch(key) % 64)
+		m.hits[t] = m.scan(t)
+	}
+	return *m.hits[t][key]
+}
+
+// Long files are scanned in stretches of this many lines, several at once.
+const linesPerStretch = 1 << 15
+
+func (m *matcher) scan(t tier) map[string]*[]int32 {
+	var sieve [1 << 16 / 64]uint64
+	lists := make([][]int32, len(m.wanted))
+	hits := make(map[string]*[]int32, len(m.wanted))
+	for i, line := range m.wanted {
+		key := m.key(line, t)
+		hits[key] = &lists[i]
+		sieve[sketch(key)/64] |= 1 << (sketch(key) % 64)
+	}
+	// Each stretch waits for the one before it to add its finds, so the lists stay sorted.
+	turns := make([]sync.WaitGroup, m.text.len()/linesPerStretch+1)
+	for i := range turns {
+		turns[i].Add(1)
+	}
+	inParallel(len(turns), m.workers, func(stretch int) bool {
+		type find struct {
+			list *[]int32
+			line int32
 		}
-		for i := range m.text.len() {
+		var finds []find
+		for i := stretch * linesPerStretch; i < min((stretch+1)*linesPerStretch, m.text.len()); i++ {
 			key := m.key(m.text.line(i), t)
 			if s := sketch(key); sieve[s/64]&(1<<(s%64)) != 0 {
 				if list := hits[key]; list != nil {
-					*list = append(*list, int32(i))
+					finds = append(finds, find{list, int32(i)})
 				}
 			}
 		}
-		m.hits[t] = hits
-	}
-	return *m.hits[t][key]
+		if stretch > 0 {
+			turns[stretch-1].Wait()
+		}
+		for _, f := range finds {
+			*f.list = append(*f.list, f.line)
+		}
+		turns[stretch].Done()
+		return true
+	})
+	return hits
 }
 
 // places yields each line from which pattern matches at tier t, starting at

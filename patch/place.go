@@ -34,7 +34,7 @@ type miss struct {
 }
 
 func newPlacer(t *text, chunks []Chunk, opts *Options) *placer {
-	p := &placer{matcher: &matcher{text: t, noNFC: opts.Compat}, opts: opts, chunks: prepareChunks(chunks, t, opts.Compat)}
+	p := &placer{matcher: &matcher{text: t, noNFC: opts.Compat, workers: opts.Workers}, opts: opts, chunks: prepareChunks(chunks, t, opts.Compat)}
 	for _, c := range p.chunks {
 		p.wanted = append(p.wanted, c.old...)
 		for _, anchor := range c.Anchors {

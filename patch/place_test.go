@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -97,6 +98,19 @@ func TestNeverTheWrongPlace(t *testing.T) {
 		{"never with an anchor missing", "a|b|", "-b|+y|@@ gone|-a|+x|", "", patch.CodeNotFound},
 	})
 	runEdits(t, patch.Options{Force: true}, []editCase{{"forced", "a|n|", " a|+n|", "a|n|n|", ""}})
+}
+
+func TestLongFileInParallel(t *testing.T) {
+	var old, want, chunks strings.Builder
+	for i := range 100000 {
+		fmt.Fprintf(&old, "f%d\n}\n", i)
+		if fmt.Fprintf(&want, "f%d\n", i); i%9973 == 0 {
+			fmt.Fprintf(&chunks, "@@ f%d\n-}\n", i)
+		} else {
+			want.WriteString("}\n")
+		}
+	}
+	runEdits(t, patch.Options{Workers: 4}, []editCase{{"each chunk takes the nearest", old.String(), chunks.String(), want.String(), ""}})
 }
 
 func TestIndentation(t *testing.T) {

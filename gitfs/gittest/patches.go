@@ -92,7 +92,7 @@ func Chunks(lines []string, edits []Edit) string {
 			out.WriteString(prefixed(" ", lines[at:to]))
 			old := text[offsets[from] : offsets[to]+1]
 			if strings.Index(text[offsets[cursor]:], old) != offsets[from]-offsets[cursor] || first == 0 && strings.Contains(text[offsets[from]+1:], old) {
-				radius[first], radius[last], certain = 2*radius[first], 2*radius[last], false
+				radius[first], radius[last], certain = min(2*radius[first], len(lines)), min(2*radius[last], len(lines)), false
 			}
 			cursor = to
 		}

@@ -131,6 +131,9 @@ func (w *workload) generate(random *rand.Rand, s shape) {
 		var content strings.Builder
 		for n, start := 0, random.IntN(len(text)); n < s.lines; n++ {
 			line := text[(start+n)%len(text)]
+			if lap := n / len(text); lap > 0 { // a file that repeats itself has no place for a first chunk
+				line = strings.TrimSuffix(line, "\n") + fmt.Sprintln(" //", lap)
+			}
 			if s.trailingSpace {
 				line = strings.TrimRight(line, " \t\n") + " \n"
 			}
