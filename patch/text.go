@@ -141,7 +141,8 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 			}
 		}
 	}
-	out := append(newBuffer(size)[:0], t.bom...)
+	out := newBuffer(size)[:0]
+	out = append(out, t.bom...)
 	keep := func(from, to int, more bool) {
 		if toLF {
 			for i := from; i < to; i++ {

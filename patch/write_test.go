@@ -208,11 +208,11 @@ func TestCancelledWriteChangesNothing(t *testing.T) {
 
 // Billy's own filesystems each have a way with links.
 func TestLinksOnBillysFilesystems(t *testing.T) {
-	for name, option := range map[string]osfs.Option{"bound": osfs.WithBoundOS(), "chroot": osfs.WithChrootOS()} {
+	for name, options := range map[string][]osfs.Option{"bound": {osfs.WithBoundOS()}, "default": nil} {
 		t.Run(name, func(t *testing.T) {
 			folder := gittest.Folder(t)
 			folder.Shell("echo T >target; for l in deleted moved rewritten; do ln -s target $l; done; ln -s $PWD/.. up; ln -s $PWD/target absolute")
-			fsys := osfs.New(folder.Dir, option)
+			fsys := osfs.New(folder.Dir, options...)
 			_, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(add("up/escaped", ""))), patch.Options{})
 			gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeOutside)
 			hunks := remove("deleted") + move("moved", "arrived") + remove("rewritten") + add("rewritten", "R\n")
