@@ -97,7 +97,11 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 	if err := cmp.Or(authorErr, committerErr); err != nil {
 		return wrap(CodeGit, "tell who is committing", err)
 	}
-	c.message, err = c.compose(cmp.Or(c.opts.Message, summarise(c.changes())))
+	message := c.opts.Message
+	if message == "" {
+		message = summarise(c.changes())
+	}
+	c.message, err = c.compose(message)
 	return err
 }
 

@@ -24,13 +24,16 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	s := r.beginReading(ctx)
 	defer s.end()
 	var records []*record.Record
+	untouched := map[*record.Record][]string{}
 	for ref := range s.journal().Refs() {
 		if !ref.Open {
 			continue
 		}
 		// A record that cannot be read must not block every commit.
-		if rec, _ := ref.Read(); rec != nil && !rec.Undone && len(s.unfinished(rec)) > 0 {
-			records = append(records, rec)
+		if rec, _ := ref.Read(); rec != nil && !rec.Undone {
+			if untouched[rec] = s.unfinished(rec); len(untouched[rec]) > 0 {
+				records = append(records, rec)
+			}
 		}
 	}
 	if len(records) == 0 {
@@ -47,7 +50,7 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 			return nil, err
 		}
 		if len(staged) > 0 {
-			halves = append(halves, HalfPatch{rec.ID, staged, s.unfinished(rec)})
+			halves = append(halves, HalfPatch{rec.ID, staged, untouched[rec]})
 		}
 	}
 	return halves, nil

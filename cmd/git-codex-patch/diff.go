@@ -39,12 +39,12 @@ func (p *program) diff(c *cli.Context) error {
 	result, err := j.repo.Preview(c.Context, j.patch, opts)
 	p.report = newReport(result, j.patch)
 	p.report.Check = true
-	text := diffStat(gitfs.DiffChanges(&result.Delta))
-	if !c.Bool("stat") {
-		var diffErr error
-		if text, diffErr = diffText(j.repo, &result.Delta, int(min(c.Uint("unified"), patch.MaxFileSize))); diffErr != nil {
-			return diffErr
-		}
+	var text string
+	var diffErr error
+	if c.Bool("stat") {
+		text = diffStat(gitfs.DiffChanges(&result.Delta))
+	} else if text, diffErr = diffText(j.repo, &result.Delta, int(min(c.Uint("unified"), patch.MaxFileSize))); diffErr != nil {
+		return diffErr
 	}
 	p.report.Diff = &text
 	return err
