@@ -41,10 +41,8 @@ type committer struct {
 	staging  *staging
 	staged   []outcome // for the index
 	outcomes []outcome // for the commit
-	head     head
-	tree     *store.Tree
-	base     store.Entries // of tree
-	message  string
+	committed
+	message string
 }
 
 // newCommitter starts asking git for the identities, so that they are there when needed.
@@ -63,7 +61,7 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 	if err := c.checkNoMerge(); err != nil {
 		return err
 	}
-	if err := c.readBase(); err != nil {
+	if c.committed, err = c.readCommitted(pathsOf(st.transitions)); err != nil {
 		return wrap(CodeGit, "read HEAD", err)
 	}
 	if slices.ContainsFunc(st.transitions, func(t patch.Transition) bool { return !c.base[t.Path].Same(st.base[t.Path]) }) {
@@ -102,17 +100,6 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 		message = summarise(c.changes())
 	}
 	c.message, err = c.compose(message)
-	return err
-}
-
-func (c *committer) readBase() (err error) {
-	if c.head, err = c.readHead(); err != nil {
-		return err
-	}
-	if c.tree, err = store.OpenTree(c.ctx, c.objects, c.head.commit); err != nil {
-		return err
-	}
-	c.base, err = c.tree.Entries(c.ctx, pathsOf(c.staging.transitions))
 	return err
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 )
 
 // HalfPatch is a stopped application that the next commit would hold half of.
@@ -91,23 +90,11 @@ func (s *session) stillStaged(rec *record.Record) (staged []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	committed, err := s.committedEntries(rec.Paths())
+	committed, err := s.readCommitted(rec.Paths())
 	for _, file := range rec.Files {
-		if path := string(file.Path); !index[path].Same(file.Index) && !index[path].Same(committed[path]) {
+		if path := string(file.Path); !index[path].Same(file.Index) && !index[path].Same(committed.base[path]) {
 			staged = append(staged, path)
 		}
 	}
 	return staged, err
-}
-
-func (s *session) committedEntries(paths []string) (store.Entries, error) {
-	now, err := s.readHead()
-	if err != nil {
-		return nil, err
-	}
-	tree, err := store.OpenTree(s.ctx, s.objects, now.commit)
-	if err != nil {
-		return nil, err
-	}
-	return tree.Entries(s.ctx, paths)
 }

@@ -11,6 +11,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/store"
 )
 
 // head is where HEAD points.
@@ -31,6 +32,24 @@ func (s *session) readHead() (head, error) {
 	}
 	commit, err := s.resolve("HEAD")
 	return head{strings.TrimSpace(ref), commit}, err
+}
+
+// committed is HEAD, its tree, and that tree's entries for some paths.
+type committed struct {
+	head head
+	tree *store.Tree
+	base store.Entries
+}
+
+func (s *session) readCommitted(paths []string) (c committed, err error) {
+	if c.head, err = s.readHead(); err != nil {
+		return c, err
+	}
+	if c.tree, err = store.OpenTree(s.ctx, s.objects, c.head.commit); err != nil {
+		return c, err
+	}
+	c.base, err = c.tree.Entries(s.ctx, paths)
+	return c, err
 }
 
 // resolve returns "" for a ref that does not exist.

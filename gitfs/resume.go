@@ -92,7 +92,7 @@ func (a *application) newResumedStaging(transitions []patch.Transition) (*stagin
 		return st, err
 	}
 	for _, file := range a.earlier.Files {
-		if name := string(file.Path); st.byPath[name] != nil && st.seen.Entries[name].Same(file.IndexAfter()) {
+		if name := string(file.Path); st.at(name) != nil && st.seen.Entries[name].Same(file.IndexAfter()) {
 			if st.base[name], err = st.revive(a.earlier, file); err != nil {
 				break
 			}

@@ -26,7 +26,6 @@ type staging struct {
 	*session
 	StageOptions
 	transitions []patch.Transition
-	byPath      map[string]*patch.Transition
 	position    map[string]int
 	movedTo     map[string]string
 
@@ -64,7 +63,7 @@ func pathsOf(transitions []patch.Transition) []string {
 }
 
 func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) (*staging, error) {
-	st := &staging{session: s, StageOptions: opts, transitions: transitions, byPath: byPath(transitions), movedTo: map[string]string{}}
+	st := &staging{session: s, StageOptions: opts, transitions: transitions, movedTo: map[string]string{}}
 	st.position = make(map[string]int, len(transitions))
 	for i, t := range transitions {
 		st.changesAttributes = st.changesAttributes || path.Base(t.Path) == attributesFile
@@ -79,11 +78,19 @@ func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) 
 	return st, err
 }
 
+// at returns the transition of a path, or nil.
+func (st *staging) at(path string) *patch.Transition {
+	if i, ok := st.position[path]; ok {
+		return &st.transitions[i]
+	}
+	return nil
+}
+
 // source returns the transition whose Before t's After descends from, or nil for a new file.
 func (st *staging) source(t *patch.Transition) *patch.Transition {
 	switch {
 	case t.From != "":
-		return st.byPath[t.From]
+		return st.at(t.From)
 	case t.Before == nil || t.After != nil && st.movedTo[t.Path] != "":
 		return nil
 	}

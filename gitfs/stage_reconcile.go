@@ -24,7 +24,7 @@ func (st *staging) keepMovesWhole(outcomes []outcome, target store.Entries) (cha
 		from, to := &outcomes[st.position[t.From]], &outcomes[i]
 		switch {
 		case from.reason == "" && to.reason == Ignored && target[t.From] != nil:
-			if clean, _ := st.convert.holds(t.From, target[t.From], st.byPath[t.From].Before); !clean && !st.WholeFiles {
+			if clean, _ := st.convert.holds(t.From, target[t.From], st.at(t.From).Before); !clean && !st.WholeFiles {
 				from.reason, changed = Overlap, true
 			}
 		case from.reason == "" && to.reason != "":

@@ -97,7 +97,7 @@ func (st *staging) addConverted(old map[string]*store.Entry) (store.Entries, err
 		}
 	}
 	for _, name := range ruleFiles(attributesFile, paths) {
-		if entry := st.base[name]; entry != nil && st.byPath[name] == nil {
+		if entry := st.base[name]; entry != nil && st.at(name) == nil {
 			seeds = append(seeds, store.Update{Path: name, Entry: entry})
 		}
 	}

@@ -41,8 +41,11 @@ type program struct {
 
 func run(args []string) int {
 	p := &program{output: newOutput()}
-	if !slices.Equal(args[1:], []string{"hook", "codex"}) { // that names its own folder
-		p.findRepository()
+	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
+	// Asking git takes about as long as reading the command line and the patch.
+	// The Codex hook names a folder of its own.
+	if !slices.Equal(args[1:], []string{"hook", "codex"}) {
+		go func() { _, _ = p.repository() }()
 	}
 	delayFirstCollection()
 	var err error
@@ -116,17 +119,7 @@ func (p *program) interruptible() context.Context {
 	return ctx
 }
 
-// findRepository starts asking git about the current folder, which takes about
-// as long as reading the command line and the patch.
-func (p *program) findRepository() {
-	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
-	go func() { _, _ = p.repository() }()
-}
-
 func (p *program) open() (*gitfs.Repository, error) {
-	if p.repository == nil {
-		p.findRepository()
-	}
 	repo, err := p.repository()
 	if err == nil {
 		p.configure(repo.Config)

@@ -219,7 +219,9 @@ func withAncestors(paths []string) map[string]bool {
 	for _, name := range paths {
 		all[name] = true
 		for i := strings.LastIndexByte(name, '/'); i > 0; i = strings.LastIndexByte(name[:i], '/') {
-			all[name[:i]] = all[name[:i]] || false
+			if _, listed := all[name[:i]]; !listed {
+				all[name[:i]] = false
+			}
 		}
 	}
 	return all
