@@ -86,12 +86,15 @@ func (s *session) addByGit(paths []string, seeds []store.Update) (store.Entries,
 		return nil, err
 	}
 	listing, err := feed(nil, "ls-files", "-z", "--stage")
+	if err != nil {
+		return nil, err
+	}
 	entries := store.Entries{}
 	for _, line := range gitcmd.Fields(listing) {
 		info, name, _ := strings.Cut(line, "\t")
 		if entries[name], err = store.ParseEntry(info); err != nil {
-			break
+			return nil, err
 		}
 	}
-	return entries, err
+	return entries, nil
 }
