@@ -15,8 +15,9 @@ build:
 	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
 	ln -sf git-codex-patch "$(BIN)/apply_patch"
 
+# Some tests build the program themselves, which the test cache cannot see.
 test:
-	go test ./...
+	go test -count 1 ./...
 
 race:
 	go test -race ./patch/... ./gitfs/... ./hooks/...
