@@ -27,9 +27,13 @@ func (i Index) ClearLeftovers() {
 	if held, err := os.Lstat(i.lock()); err == nil && os.SameFile(claim, held) {
 		_ = os.Remove(i.lock())
 	}
-	for _, name := range []string{i.draft() + ".lock", i.draft(), i.claim()} {
-		_ = os.Remove(name)
-	}
+	i.removeDraft()
+	_ = os.Remove(i.claim())
+}
+
+// removeDraft also takes the lock that a git ended by a signal can leave on it.
+func (i Index) removeDraft() {
+	_, _ = os.Remove(i.draft()+".lock"), os.Remove(i.draft())
 }
 
 // WaitFree waits until nobody holds the lock, without taking it.
@@ -62,7 +66,7 @@ func (i Index) Replace(ctx context.Context, wait time.Duration, write func(draft
 		err = os.Rename(i.draft(), string(i))
 	}
 	// Renaming a link of the index onto the index does nothing, so the draft may remain.
-	_ = os.Remove(i.draft())
+	i.removeDraft()
 	return errors.Join(err, os.Remove(i.lock()))
 }
 
