@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 )
@@ -93,19 +94,15 @@ func (s *session) newConversions(paths []string, index store.Entries) *conversio
 
 // outerAttributesFiles lists the attributes files outside the worktree, and says whether that is surely all.
 func (s *session) outerAttributesFiles() (names []string, complete bool) {
-	global := filepath.Join(os.Getenv("HOME"), ".config", "git", "attributes")
-	if xdg := os.Getenv("XDG_CONFIG_HOME"); xdg != "" {
-		global = filepath.Join(xdg, "git", "attributes")
-	}
+	global := setup.UserFile("attributes")
 	if configured := s.Config.String("core.attributesFile"); strings.HasPrefix(configured, "~/") {
 		global = filepath.Join(os.Getenv("HOME"), configured[2:])
 	} else if configured != "" {
 		global = configured
 	}
-	program, _ := gitcmd.Path()
-	program, _ = filepath.EvalSymlinks(program)
+	program := gitcmd.RealPath()
 	names = []string{
-		filepath.Join(s.commonDir, "info", "attributes"), global, "/etc/gitattributes",
+		filepath.Join(s.location.CommonDir, "info", "attributes"), global, "/etc/gitattributes",
 		// The system's file lies under git's prefix: git is in bin or in libexec/git-core.
 		filepath.Join(program, "../../etc/gitattributes"), filepath.Join(program, "../../../etc/gitattributes"),
 	}

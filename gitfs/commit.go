@@ -5,9 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 	"unicode/utf8"
 
+	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
@@ -45,13 +46,14 @@ type committer struct {
 	message string
 }
 
-// newCommitter starts asking git for the identities, so that they are there when needed.
 func (s *session) newCommitter(opts CommitOptions) *committer {
 	c := &committer{session: s, opts: opts}
-	c.author = sync.OnceValues(c.findAuthor)
-	c.committer = sync.OnceValues(func() (string, error) { return c.identity("COMMITTER") })
-	go func() { _, _ = c.author() }()
-	go func() { _, _ = c.committer() }()
+	now := time.Now()
+	if c.committer = c.identity("COMMITTER", now); opts.Author == "" {
+		c.author = c.identity("AUTHOR", now)
+	} else {
+		c.author = gitcmd.Start(c.findAuthor)
+	}
 	return c
 }
 
@@ -178,7 +180,7 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 	if err := c.publish(move, reasons, result, records); err != nil {
 		return err
 	}
-	_ = c.runHook(hooks.env(c.indexFile), "post-commit") // as in git, it cannot fail the commit
+	_ = c.runHook(hooks.env(c.location.IndexFile), "post-commit") // as in git, it cannot fail the commit
 	return nil
 }
 

@@ -45,7 +45,7 @@ func (c *committer) newHookRun(tree string) (*hookRun, error) {
 	}
 	group.Go(func() error {
 		// Starting from the real index keeps its stat data, so the hook's git need not read every file.
-		if err := store.CopyIndex(c.indexFile, h.hookIndex); err != nil {
+		if err := store.CopyIndex(c.location.IndexFile, h.hookIndex); err != nil {
 			return err
 		}
 		_, err := c.git.With("GIT_INDEX_FILE="+h.hookIndex).Run(c.ctx, append(store.WithoutHooks(), "read-tree", "--reset", "--no-recurse-submodules", tree)...)
@@ -166,7 +166,7 @@ func (h *hookRun) adopt(edits []store.Update, records []*record.Record) error {
 // message passes a commit message through the hooks that may change or reject it.
 func (h *hookRun) message(message string) (string, error) {
 	if h.hasHook("prepare-commit-msg") || h.verifies("commit-msg") {
-		name := filepath.Join(h.gitDir, "COMMIT_EDITMSG")
+		name := filepath.Join(h.location.GitDir, "COMMIT_EDITMSG")
 		if err := os.WriteFile(name, []byte(message), 0o666); err != nil {
 			return "", err
 		}

@@ -1,47 +1,27 @@
 package gitfs
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/setup"
 )
 
 // Config is git's configuration as git itself resolves it: with includes, -c and the environment.
 type Config struct {
-	values map[string]string
-}
-
-func readConfig(ctx context.Context, git gitcmd.Git) (Config, error) {
-	listing, err := git.Run(ctx, "config", "-z", "--list")
-	config := Config{map[string]string{}}
-	for _, item := range gitcmd.Fields(listing) {
-		key, value, hasValue := strings.Cut(item, "\n")
-		if !hasValue {
-			value = "true"
-		}
-		config.values[key] = value
-	}
-	return config, err
+	settings setup.Settings
 }
 
 // String returns the last value of key, or "". Only a subsection's case matters.
 func (c Config) String(key string) string {
-	value, _ := c.lookup(key)
+	value, _ := c.settings.Get(key)
 	return value
-}
-
-func (c Config) lookup(key string) (string, bool) {
-	first, last := strings.Index(key, ".")+1, strings.LastIndex(key, ".")+1
-	value, ok := c.values[strings.ToLower(key[:first])+key[first:last]+strings.ToLower(key[last:])]
-	return value, ok
 }
 
 // Bool reads key as git does. It returns fallback if the key is unset, and with
 // valid false if the value is no boolean.
 func (c Config) Bool(key string, fallback bool) (value, valid bool) {
-	text, set := c.lookup(key)
+	text, set := c.settings.Get(key)
 	if !set {
 		return fallback, true
 	}
@@ -72,7 +52,7 @@ func (c Config) needsGit() bool {
 
 // hasHook reports whether any hook is defined in the configuration, which newer gits allow.
 func (c Config) hasHook() bool {
-	for key := range c.values {
+	for key := range c.settings {
 		if strings.HasPrefix(key, "hook.") && strings.HasSuffix(key, ".event") {
 			return true
 		}

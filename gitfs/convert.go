@@ -52,7 +52,7 @@ func (c *conversions) converted(path string, file, staged *patch.File) (*patch.F
 	if err != nil {
 		return nil, err
 	}
-	git := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.objectDir)
+	git := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.location.ObjectDir)
 	id, err := c.hashObject(git, path, file, "-w")
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func (r *Repository) WriteDiff(w io.Writer, delta *patch.Delta, radius int) erro
 	changes := DiffChanges(delta)
 	texts := make([]string, len(changes))
 	err := store.Each(len(changes), func(i int) (err error) {
-		texts[i], err = fileDiff(store.Config{SHA256: r.sha256}, changes[i], radius)
+		texts[i], err = fileDiff(store.Config{SHA256: r.location.SHA256}, changes[i], radius)
 		return err
 	})
 	for i := 0; i < len(texts) && err == nil; i++ {

@@ -15,9 +15,9 @@ import (
 
 // hasHook saves starting git for a hook that is not there.
 func (s *session) hasHook(name string) bool {
-	_, err := os.Stat(filepath.Join(s.hooksDir, name))
+	_, err := os.Stat(filepath.Join(s.location.HooksDir, name))
 	if err != nil && runtime.GOOS == "windows" {
-		_, err = os.Stat(filepath.Join(s.hooksDir, name+".exe"))
+		_, err = os.Stat(filepath.Join(s.location.HooksDir, name+".exe"))
 	}
 	return err == nil || s.Config.hasHook()
 }

@@ -70,16 +70,16 @@ func (s *session) hasRefFiles() bool {
 const maxPackedRefs = 1 << 20
 
 func (s *session) readHeadFiles() (h head, ok bool) {
-	name := filepath.Join(s.gitDir, "HEAD")
+	name := filepath.Join(s.location.GitDir, "HEAD")
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || !s.hasRefFiles() {
 		return h, false
 	}
 	content, err := os.ReadFile(name)
 	if ref, symbolic := strings.CutPrefix(strings.TrimSpace(string(content)), "ref: "); symbolic {
 		h.ref = ref
-		content, err = os.ReadFile(filepath.Join(s.commonDir, ref))
+		content, err = os.ReadFile(filepath.Join(s.location.CommonDir, ref))
 	}
-	if packed := filepath.Join(s.commonDir, "packed-refs"); os.IsNotExist(err) {
+	if packed := filepath.Join(s.location.CommonDir, "packed-refs"); os.IsNotExist(err) {
 		if info, err := os.Stat(packed); err != nil || info.Size() > maxPackedRefs {
 			return h, false
 		}
@@ -90,7 +90,7 @@ func (s *session) readHeadFiles() (h head, ok bool) {
 		}
 	}
 	h.commit = strings.TrimSpace(string(content))
-	return h, err == nil && (len(h.commit) == 40 || len(h.commit) == 64) && strings.Trim(h.commit, "0123456789abcdef") == ""
+	return h, err == nil && gitcmd.IsObjectID(h.commit)
 }
 
 // checkNoMerge refuses to commit while git's next commit has a meaning of its own.
@@ -98,7 +98,7 @@ func (s *session) checkNoMerge() error {
 	for _, state := range []struct{ ref, name string }{
 		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
-		_, err := os.Lstat(filepath.Join(s.gitDir, state.ref))
+		_, err := os.Lstat(filepath.Join(s.location.GitDir, state.ref))
 		found := err == nil
 		if !found && !s.hasRefFiles() {
 			id, err := s.resolve(state.ref)

@@ -27,7 +27,7 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 		if err != nil {
 			return nil, err
 		}
-		git = git.With("GIT_DIR="+s.gitDir, "GIT_WORK_TREE="+shadow)
+		git = git.With("GIT_DIR="+s.location.GitDir, "GIT_WORK_TREE="+shadow)
 		git.Dir = shadow
 	}
 	args := []string{"check-ignore", "-z", "--no-index", "--stdin"}

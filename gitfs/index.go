@@ -55,12 +55,12 @@ func (s *session) viewIndex(paths []string) (indexView, error) {
 
 // waitForIndex finds a held index.lock while nothing has been changed yet.
 func (s *session) waitForIndex() error {
-	return s.explainIndexLock(lock.Index(s.indexFile).WaitFree(s.ctx, gitLockWait))
+	return s.explainIndexLock(lock.Index(s.location.IndexFile).WaitFree(s.ctx, gitLockWait))
 }
 
 func (s *session) explainIndexLock(err error) error {
 	if errors.Is(err, lock.ErrBusy) {
-		return refusal(CodeLocked, "", fmt.Sprintf("%s.lock has been held for %v", s.indexFile, gitLockWait),
+		return refusal(CodeLocked, "", fmt.Sprintf("%s.lock has been held for %v", s.location.IndexFile, gitLockWait),
 			"another git process is running; if none is, remove that file")
 	}
 	return err
@@ -71,7 +71,7 @@ func (s *session) updateIndex(seen indexView, updates []store.Update) error {
 	if len(updates) == 0 {
 		return nil
 	}
-	err := lock.Index(s.indexFile).Replace(s.ctx, gitLockWait, func(draft string) error {
+	err := lock.Index(s.location.IndexFile).Replace(s.ctx, gitLockWait, func(draft string) error {
 		current := seen.Entries
 		if s.index.Stale() || seen.opened != s.indexOpened {
 			var err error

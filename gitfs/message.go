@@ -4,20 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
+	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/patch"
 )
 
-func (c *committer) identity(role string, env ...string) (string, error) {
+// identity starts asking git if it must, so that the answer is there when needed.
+func (c *committer) identity(role string, now time.Time) func() (string, error) {
+	if identity, ok := c.Config.settings.Identity(role, now); ok {
+		return func() (string, error) { return identity, nil }
+	}
+	return gitcmd.Start(func() (string, error) { return c.askIdentity(role) })
+}
+
+func (c *committer) askIdentity(role string, env ...string) (string, error) {
 	identity, err := c.git.With(env...).Run(c.ctx, "var", "GIT_"+role+"_IDENT")
 	return strings.TrimSuffix(identity, "\n"), err
 }
 
 func (c *committer) findAuthor() (string, error) {
 	author := c.opts.Author
-	if author == "" {
-		return c.identity("AUTHOR")
-	}
 	if !strings.Contains(author, ">") {
 		found, _ := c.git.Run(c.ctx, "log", "--all", "-1", "-i", "--no-show-signature", "--format=%aN <%aE>", "--author="+author)
 		author = found
@@ -27,7 +34,7 @@ func (c *committer) findAuthor() (string, error) {
 	if !opened || !closed {
 		return "", errors.New("--author '" + c.opts.Author + "' is not 'Name <email>' and matches no existing author")
 	}
-	return c.identity("AUTHOR", "GIT_AUTHOR_NAME="+strings.TrimSpace(name), "GIT_AUTHOR_EMAIL="+email)
+	return c.askIdentity("AUTHOR", "GIT_AUTHOR_NAME="+strings.TrimSpace(name), "GIT_AUTHOR_EMAIL="+email)
 }
 
 // compose tidies a message and adds the trailers, as git commit does before its hooks.

@@ -7,17 +7,16 @@ package gitfs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/go-git/go-billy/v5"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/patch"
 )
 
@@ -27,14 +26,10 @@ type Repository struct {
 	Config Config
 
 	dir      string // that relative paths start from
+	location setup.Location
 	worktree *worktree
 	// git runs plumbing at the top of the worktree; hookGit leaves the user's environment as it is.
 	git, hookGit gitcmd.Git
-
-	gitDir, commonDir   string // empty outside a repository
-	indexFile           string
-	objectDir, hooksDir string
-	sha256              bool
 }
 
 // Open finds the worktree that holds dir, from which relative paths in patches
@@ -45,62 +40,32 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 		return nil, err
 	}
 	r := &Repository{dir: dir}
-	git := gitcmd.Git{Dir: dir}
-	configured := make(chan error, 1)
-	go func() {
-		var err error
-		r.Config, err = readConfig(ctx, git)
-		configured <- err
-	}()
-	top, err := r.locate(ctx, git)
-	if configErr := <-configured; err == nil {
-		err = configErr
-	}
-	if err != nil {
+	if r.location, r.Config.settings, err = setup.Find(ctx, dir); err != nil {
 		return nil, err
 	}
-	if r.worktree, err = openWorktree(top, r.gitDir, r.commonDir); err != nil {
+	if r.worktree, err = openWorktree(r.location.Top, r.location.GitDir, r.location.CommonDir); err != nil {
 		return nil, err
 	}
 	// These may be relative to dir, and from here on git runs at the top.
-	r.hookGit = gitcmd.Git{Dir: top}
+	r.hookGit = gitcmd.Git{Dir: r.location.Top}
 	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
-		r.hookGit = r.hookGit.With("GIT_DIR="+r.gitDir, "GIT_WORK_TREE="+top)
+		r.hookGit = r.hookGit.With("GIT_DIR="+r.location.GitDir, "GIT_WORK_TREE="+r.location.Top)
 	}
 	r.git = r.hookGit.With("GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_OPTIONAL_LOCKS=0")
 	return r, nil
-}
-
-func (r *Repository) locate(ctx context.Context, git gitcmd.Git) (top string, err error) {
-	output, err := git.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
-		"--git-path", "index", "--git-path", "objects", "--git-path", "hooks", "--show-object-format")
-	if err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
-		return filepath.EvalSymlinks(r.dir)
-	} else if err != nil {
-		return "", err
-	}
-	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
-	if len(lines) != 7 {
-		return "", errors.New("cannot locate the repository: git is older than 2.36, or the path has a line break in it")
-	}
-	for i, field := range []*string{&top, &r.gitDir, &r.commonDir, &r.indexFile, &r.objectDir, &r.hooksDir} {
-		*field = filepath.FromSlash(lines[i])
-	}
-	r.sha256 = lines[6] != "sha1"
-	return top, nil
 }
 
 // Close releases the handle on the worktree.
 func (r *Repository) Close() error { return r.worktree.root.Close() }
 
 // IsGit reports whether there is a repository, and not just a folder.
-func (r *Repository) IsGit() bool { return r.gitDir != "" }
+func (r *Repository) IsGit() bool { return r.location.GitDir != "" }
 
 // Root is the top of the worktree.
 func (r *Repository) Root() string { return r.worktree.Root() }
 
 // HooksDir is where git looks for hooks.
-func (r *Repository) HooksDir() string { return r.hooksDir }
+func (r *Repository) HooksDir() string { return r.location.HooksDir }
 
 // Filesystem returns the worktree. No name, however it is spelled or linked,
 // leads out of it or into a git directory.
@@ -111,7 +76,7 @@ func (r *Repository) Filesystem() billy.Filesystem {
 }
 
 func (r *Repository) journal() record.Journal {
-	return record.Journal(filepath.Join(r.gitDir, "codex-patch"))
+	return record.Journal(filepath.Join(r.location.GitDir, "codex-patch"))
 }
 
 func (r *Repository) inWorktree(path string) string {

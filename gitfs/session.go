@@ -60,8 +60,8 @@ type Feedback struct {
 func (r *Repository) beginReading(ctx context.Context) *session {
 	s := &session{Repository: r, ctx: ctx, progress: func(string) {}, savedBlobs: map[string]*patch.File{}}
 	s.store = store.Config{
-		Git: r.git, Worktree: r.Root(), IndexFile: r.indexFile, ObjectDir: r.objectDir,
-		SHA256: r.sha256, NeedsGit: r.Config.needsGit(), Scratch: s.scratch,
+		Git: r.git, Worktree: r.Root(), IndexFile: r.location.IndexFile, ObjectDir: r.location.ObjectDir,
+		SHA256: r.location.SHA256, NeedsGit: r.Config.needsGit(), Scratch: s.scratch,
 	}
 	s.objects = s.store.OpenObjects()
 	return s
@@ -82,7 +82,7 @@ func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, er
 	case err != nil:
 		return nil, wrap(CodeRecord, "lock the worktree", err)
 	}
-	lock.Index(s.indexFile).ClearLeftovers()
+	lock.Index(s.location.IndexFile).ClearLeftovers()
 	_ = os.RemoveAll(s.lockName + ".tmp")
 	return s, nil
 }

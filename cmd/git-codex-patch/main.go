@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,11 +41,6 @@ type program struct {
 func run(args []string) int {
 	p := &program{output: newOutput()}
 	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
-	// Asking git takes about as long as reading the command line and the patch.
-	// The Codex hook names a folder of its own.
-	if !slices.Equal(args[1:], []string{"hook", "codex"}) {
-		go func() { _, _ = p.repository() }()
-	}
 	delayFirstCollection()
 	var err error
 	if name := strings.TrimSuffix(filepath.Base(args[0]), ".exe"); name == "apply_patch" || name == "applypatch" {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,27 @@ type Git struct {
 
 // Path is where the git executable is.
 var Path = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
+
+// RealPath is Path with its links followed, or "" if there is no git.
+var RealPath = sync.OnceValue(func() string {
+	program, err := Path()
+	if err == nil {
+		program, _ = filepath.EvalSymlinks(program)
+	}
+	return program
+})
+
+// Start begins a query in the background, and returns a function that waits for its answer.
+func Start[T any](query func() (T, error)) func() (T, error) {
+	answer := sync.OnceValues(query)
+	go func() { _, _ = answer() }()
+	return answer
+}
+
+// IsObjectID reports whether text is a whole SHA-1 or SHA-256 name as git prints it.
+func IsObjectID(text string) bool {
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
+}
 
 // With returns g with more environment variables.
 func (g Git) With(env ...string) Git {

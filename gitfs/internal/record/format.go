@@ -3,7 +3,6 @@ package record
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/store"
 )
 
@@ -186,7 +186,4 @@ func (r *Record) link() bool {
 	return sound
 }
 
-func isID(id string) bool {
-	raw, err := hex.DecodeString(id)
-	return err == nil && (len(raw) == 0 || len(raw) == 20 || len(raw) == 32)
-}
+func isID(id string) bool { return id == "" || gitcmd.IsObjectID(id) }

@@ -1,0 +1,73 @@
+package setup
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+)
+
+// readSettings reads the scopes of git-config(1) in order. commonDir is empty outside a repository.
+func readSettings(commonDir string) (Settings, bool) {
+	settings := Settings{}
+	if !settings.addSystem() || !settings.addGlobal() || commonDir != "" && !settings.addLocal(commonDir) || !settings.addEnvironment() {
+		return nil, false
+	}
+	for key := range settings {
+		if section, _, _ := strings.Cut(key, "."); section == "include" || section == "includeif" || section == "extensions" || key == "core.worktree" {
+			return nil, false
+		}
+	}
+	return settings, true
+}
+
+func (s Settings) addFile(name string) bool {
+	content, err := os.ReadFile(name)
+	return filepath.IsAbs(name) && (err == nil || os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR)) && s.parse(string(content))
+}
+
+func (s Settings) addSystem() bool {
+	if off, set := os.LookupEnv("GIT_CONFIG_NOSYSTEM"); set {
+		return off == "1" || off == "true"
+	}
+	if name, set := os.LookupEnv("GIT_CONFIG_SYSTEM"); set {
+		return s.addFile(name)
+	}
+	// The file's place is compiled into git. It is /etc when the prefix is /usr.
+	return slices.Contains([]string{"/usr/bin/git", "/usr/lib/git-core/git", "/usr/libexec/git-core/git"}, gitcmd.RealPath()) && s.addFile("/etc/gitconfig")
+}
+
+func (s Settings) addGlobal() bool {
+	if name, set := os.LookupEnv("GIT_CONFIG_GLOBAL"); set {
+		return s.addFile(name)
+	}
+	return os.Getenv("HOME") != "" && s.addFile(UserFile("config")) && s.addFile(os.Getenv("HOME")+"/.gitconfig")
+}
+
+// addLocal takes the repository's format from its own file alone, as git does.
+func (s Settings) addLocal(commonDir string) bool {
+	local := Settings{}
+	ok := local.addFile(commonDir + "/config")
+	maps.Copy(s, local)
+	return ok && local["core.repositoryformatversion"] == "0" && local["core.bare"] == "false"
+}
+
+func (s Settings) addEnvironment() bool {
+	count, err := strconv.ParseUint(cmp.Or(os.Getenv("GIT_CONFIG_COUNT"), "0"), 10, 16)
+	for i := range int(count) {
+		key, valid := canonicalKey(os.Getenv("GIT_CONFIG_KEY_" + strconv.Itoa(i)))
+		value, set := os.LookupEnv("GIT_CONFIG_VALUE_" + strconv.Itoa(i))
+		if !valid || !set {
+			return false
+		}
+		s[key] = value
+	}
+	return err == nil && cmp.Or(s["core.bare"], "false") == "false"
+}

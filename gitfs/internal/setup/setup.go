@@ -1,0 +1,79 @@
+// Package setup finds a repository and reads its configuration. Git has the last
+// word on both, but starting it costs more than a small patch, so the files of
+// an ordinary repository are read directly. Anything else is left to git.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+)
+
+// Location holds absolute paths with no link in them. Outside a repository only Top is set.
+type Location struct {
+	Top                 string
+	GitDir, CommonDir   string
+	IndexFile           string
+	ObjectDir, HooksDir string
+	SHA256              bool
+}
+
+// Settings holds the last value of each key, spelled as git config --list spells it.
+type Settings map[string]string
+
+// implicitValue stands for the value of a key that has no equals sign.
+const implicitValue = "true"
+
+// Find returns what git would use in dir, which is absolute.
+func Find(ctx context.Context, dir string) (Location, Settings, error) {
+	if location, settings, ok := readOrdinary(dir); ok {
+		return location, settings, nil
+	}
+	return askGit(ctx, dir)
+}
+
+func askGit(ctx context.Context, dir string) (Location, Settings, error) {
+	git := gitcmd.Git{Dir: dir}
+	listConfig := gitcmd.Start(func() (string, error) { return git.Run(ctx, "config", "-z", "--list") })
+	location, err := askLocation(ctx, git)
+	listing, configErr := listConfig()
+	settings := Settings{}
+	for _, item := range gitcmd.Fields(listing) {
+		key, value, hasValue := strings.Cut(item, "\n")
+		if !hasValue {
+			value = implicitValue
+		}
+		settings[key] = value
+	}
+	return location, settings, cmp.Or(err, configErr)
+}
+
+func askLocation(ctx context.Context, git gitcmd.Git) (l Location, err error) {
+	output, err := git.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--git-path", "index", "--git-path", "objects", "--git-path", "hooks", "--show-object-format")
+	if err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
+		l.Top, err = filepath.EvalSymlinks(git.Dir)
+		return l, err
+	} else if err != nil {
+		return l, err
+	}
+	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
+	if len(lines) != 7 {
+		return l, errors.New("cannot locate the repository: git is older than 2.36, or the path has a line break in it")
+	}
+	for i, field := range []*string{&l.Top, &l.GitDir, &l.CommonDir, &l.IndexFile, &l.ObjectDir, &l.HooksDir} {
+		*field = filepath.FromSlash(lines[i])
+	}
+	l.SHA256 = lines[6] != "sha1"
+	return l, nil
+}
+
+// UserFile is the place of one of the user's own files for git, such as "attributes".
+func UserFile(name string) string {
+	return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), os.Getenv("HOME")+"/.config") + "/git/" + name
+}

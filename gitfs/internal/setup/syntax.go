@@ -1,0 +1,107 @@
+package setup
+
+import "strings"
+
+// Get returns the last value of key. Only a subsection's case matters.
+func (s Settings) Get(key string) (value string, set bool) {
+	key, _ = canonicalKey(key)
+	value, set = s[key]
+	return value, set
+}
+
+func canonicalKey(key string) (canonical string, valid bool) {
+	first, last := strings.Index(key, ".")+1, strings.LastIndex(key, ".")+1
+	section, subsection, name := strings.ToLower(key[:first]), key[first:last], strings.ToLower(key[last:])
+	return section + subsection + name, isName(strings.TrimSuffix(section, ".")) && isName(name) && !strings.Contains(subsection, "\n")
+}
+
+const lowerLetters = "abcdefghijklmnopqrstuvwxyz"
+
+// isName accepts a section's or a variable's name in lower case.
+func isName(name string) bool {
+	return name != "" && strings.Contains(lowerLetters, name[:1]) && strings.Trim(name, lowerLetters+"0123456789-") == ""
+}
+
+// parse adds the settings in a file of git-config(1)'s syntax. It declines what is
+// wrong, rare or read differently by different gits. go-git's decoder cannot tell a
+// bare key, which is true, from an empty value, which is false.
+func (s Settings) parse(text string) bool {
+	if strings.ContainsAny(text, "\r\x00") {
+		return false
+	}
+	section := ""
+	for {
+		if text = strings.TrimLeft(text, " \t\n"); text == "" {
+			return true
+		}
+		line, rest, _ := strings.Cut(text, "\n")
+		ok := true
+		switch text[0] {
+		case '#', ';':
+		case '[':
+			section, ok = parseHeader(strings.TrimRight(line, " \t"))
+		default:
+			name, _, hasValue := strings.Cut(line, "=")
+			value := implicitValue
+			if hasValue {
+				value, rest, ok = parseValue(text[len(name)+1:])
+			}
+			key, valid := canonicalKey(section + "." + strings.TrimRight(name, " \t"))
+			s[key], ok = value, ok && valid && isASCII(name) && !strings.Contains(name, ".")
+		}
+		if text = rest; !ok {
+			return false
+		}
+	}
+}
+
+// parseHeader reads a line that holds only [section] or [section "subsection"].
+func parseHeader(line string) (section string, ok bool) {
+	inside, closed := strings.CutSuffix(line[1:], "]")
+	section, quoted, nested := strings.Cut(inside, ` "`)
+	if ok = closed && isASCII(section) && isName(strings.ToLower(section)); !nested {
+		return section, ok
+	}
+	subsection, closed := strings.CutSuffix(quoted, `"`)
+	return section + "." + subsection, ok && closed && !strings.ContainsAny(subsection, `"\`)
+}
+
+// parseValue reads from just after an equals sign to the end of the value's last line.
+func parseValue(text string) (value, rest string, ok bool) {
+	var out []byte
+	quoted, spaces := false, 0
+	for ; text != "" && text[0] != '\n'; text = text[1:] {
+		c := text[0]
+		switch {
+		case quoted:
+		case c == '#' || c == ';':
+			_, rest, _ = strings.Cut(text, "\n")
+			return string(out), rest, true
+		case c == '\t' && len(out) > 0: // git 2.45 stopped turning it into a space
+			return "", "", false
+		case c == ' ' || c == '\t':
+			spaces += min(1, len(out))
+			continue
+		}
+		out, spaces = append(out, strings.Repeat(" ", spaces)...), 0
+		switch c {
+		case '"':
+			quoted = !quoted
+		case '\\':
+			if text = text[1:]; text == "" {
+				return "", "", false
+			} else if escape := strings.IndexByte(`"\ntb`, text[0]); escape >= 0 {
+				out = append(out, "\"\\\n\t\b"[escape])
+			} else if text[0] != '\n' {
+				return "", "", false
+			}
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out), text, !quoted
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
+}
