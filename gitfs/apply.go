@@ -130,7 +130,6 @@ func (a *application) run() error {
 	if err := a.findStopped(); err != nil {
 		return err
 	}
-	a.prefetchIndex()
 	a.plan = patch.NewPlan(a.worktree, a.patch, a.opts.Options)
 	a.suggestFiles()
 	if len(a.plan.Transitions) == 0 && (a.earlier == nil || len(a.plan.Errors) > 0) {
@@ -204,6 +203,7 @@ func (a *application) write() error {
 		if err := a.waitForIndex(); err != nil {
 			return err
 		}
+		a.index.Anticipate(a.staging.updates(a.outcomes, a.staging.seen.Entries))
 	}
 	// Compressing is the other half of the work, and needs nothing from the disk.
 	stored := make(chan struct{})

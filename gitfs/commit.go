@@ -101,7 +101,9 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 	if message == "" {
 		message = summarise(c.changes())
 	}
-	c.message, err = c.compose(message)
+	if c.message, err = c.compose(message); err == nil {
+		c.anticipateCommit(reflogEntry(store.Commit{Parent: c.head.commit, Message: c.message}))
+	}
 	return err
 }
 

@@ -2,15 +2,11 @@ package gitfs
 
 import (
 	"bytes"
-	"context"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 )
 
@@ -112,40 +108,4 @@ func (s *session) checkNoMerge() error {
 		}
 	}
 	return nil
-}
-
-// moveHead takes HEAD along move, one compare-and-swap and one reflog entry per step.
-// It returns how many steps were made.
-func (s *session) moveHead(move *record.Commit, reasons []string) (int, error) {
-	now, err := s.readHead()
-	if err != nil {
-		return 0, err
-	}
-	if now.ref != move.Ref {
-		return 0, refusal(CodeRefMoved, "", "another branch was checked out meanwhile", "")
-	}
-	wait := strconv.FormatInt(gitLockWait.Milliseconds(), 10)
-	patience := []string{"-c", "core.filesRefLockTimeout=" + wait, "-c", "reftable.lockTimeout=" + wait}
-	old := move.Old
-	for i, id := range move.New {
-		args := []string{"update-ref", "-m", reasons[i], "HEAD", id, old}
-		if id == "" {
-			args = []string{"update-ref", "-m", reasons[i], "-d", move.Ref, old}
-		}
-		git := s.hookGit
-		if s.hasHook("reference-transaction") {
-			var done func()
-			if git, done, err = s.gitForHooks(); err != nil {
-				return i, err
-			}
-			defer done()
-		}
-		cmd := git.Command(context.WithoutCancel(s.ctx), slices.Concat(patience, args)...)
-		s.lock.Shield(cmd)
-		if _, err := gitcmd.Output(cmd); err != nil {
-			return i, wrap(CodeRefMoved, "move the branch", err)
-		}
-		old = id
-	}
-	return len(move.New), nil
 }

@@ -40,6 +40,7 @@ type session struct {
 
 	lock     *lock.Lock // nil if the session only reads
 	lockName string
+	standby  *refUpdate
 
 	scratchMutex sync.Mutex
 	scratchDir   string
@@ -73,8 +74,13 @@ func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, er
 	if s.hookOutput = feedback.HookOutput; feedback.Progress != nil {
 		s.progress = feedback.Progress
 	}
+	s.prefetchIndex()
 	s.progress("Waiting for another run")
-	switch err := s.takeLock(); {
+	err := s.takeLock()
+	if err != nil {
+		s.end()
+	}
+	switch {
 	case errors.Is(err, lock.ErrBusy):
 		return nil, refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
 	case ctx.Err() != nil && err != nil:
@@ -89,7 +95,9 @@ func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, er
 
 func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Feedback) (*session, error) {
 	if readOnly {
-		return r.beginReading(ctx), nil
+		s := r.beginReading(ctx)
+		s.prefetchIndex()
+		return s, nil
 	}
 	return r.begin(ctx, feedback)
 }
@@ -124,6 +132,9 @@ func (s *session) hookTokenFile() string { return filepath.Join(s.lockName+".tmp
 
 func (s *session) end() {
 	s.prefetching.Wait()
+	if s.standby != nil {
+		_ = s.standby.feed("")
+	}
 	s.objects.Close()
 	if s.index != nil {
 		s.index.Close()

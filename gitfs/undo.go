@@ -82,6 +82,7 @@ func (u *undoing) run() (err error) {
 	if err := cmp.Or(plan.Err(), u.waitForIndex()); err != nil {
 		return err
 	}
+	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
 	rec, err := st.newRecord(plan.TempPrefix, plan.Folders)
 	if err != nil {
 		return err

@@ -24,13 +24,14 @@ func (t tier) String() string {
 	return [...]string{"exactly", "ignoring trailing space", "ignoring space at both ends", "after folding Unicode"}[t]
 }
 
-// matcher finds runs of lines in a text. It reads the text once per tier, noting
-// where the lines of the patch occur, so the cost does not multiply by chunks.
+// matcher finds runs of lines in a text. If searches keep going over the same
+// lines, it notes where the patch's lines occur, so the cost does not multiply by chunks.
 type matcher struct {
 	text    *text
 	noNFC   bool
 	workers int
-	wanted  []string // every line that will be sought
+	wanted  []string        // every line that will be sought
+	walked  [folded + 1]int // lines stepped over
 	hits    [folded + 1]map[string]*[]int32
 }
 
@@ -144,39 +145,44 @@ func (m *matcher) scan(t tier) map[string]*[]int32 {
 	return hits
 }
 
+// A tier is indexed once searches have stepped over the text this many times.
+// A patch that applies in order takes two: one to see that its first chunk has no other place.
+const walksBeforeIndex = 2
+
 // places yields each line from which pattern matches at tier t, starting at
-// from. It is Knuth-Morris-Pratt, so linear at worst, and it skips ahead to
-// where the pattern's rarest line occurs.
+// from. It is Knuth-Morris-Pratt, so linear at worst, and once the tier is
+// indexed it skips ahead to where the pattern's rarest line occurs.
 func (m *matcher) places(pattern []string, t tier, from int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		keys := make([]string, len(pattern))
-		var rarest int
-		var hits []int32
 		for i, line := range pattern {
 			keys[i] = m.key(line, t)
-			list := m.occurrences(keys[i], t)
-			first, _ := slices.BinarySearch(list, int32(from+i))
-			if i == 0 || len(list)-first < len(hits) {
-				rarest, hits = i, list[first:]
-			}
-			if len(hits) == 0 {
+		}
+		var rarest int
+		var hits []int32
+		indexed := m.hits[t] != nil || m.walked[t] > walksBeforeIndex*m.text.len()+len(m.wanted)
+		if indexed {
+			if rarest, hits = m.rarest(keys, t, from); len(hits) == 0 {
 				return
 			}
 		}
 		border := borders(keys)
 		for at, matched := from, 0; ; at++ {
-			for len(hits) > 0 && int(hits[0])-rarest < at-matched {
-				hits = hits[1:]
-			}
-			if len(hits) == 0 {
-				return
-			}
-			if start := int(hits[0]) - rarest; start > at {
-				at, matched = start, 0
+			if indexed {
+				for len(hits) > 0 && int(hits[0])-rarest < at-matched {
+					hits = hits[1:]
+				}
+				if len(hits) == 0 {
+					return
+				}
+				if start := int(hits[0]) - rarest; start > at {
+					at, matched = start, 0
+				}
 			}
 			if at >= m.text.len() {
 				return
 			}
+			m.walked[t]++
 			matched = extend(keys, border, matched, m.key(m.text.line(at), t))
 			if matched == len(keys) {
 				if !yield(at + 1 - matched) {
@@ -186,6 +192,21 @@ func (m *matcher) places(pattern []string, t tier, from int) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// rarest returns which of keys occurs least in a match from line from on, and where.
+func (m *matcher) rarest(keys []string, t tier, from int) (which int, hits []int32) {
+	for i, key := range keys {
+		list := m.occurrences(key, t)
+		first, _ := slices.BinarySearch(list, int32(from+i))
+		if i == 0 || len(list)-first < len(hits) {
+			which, hits = i, list[first:]
+		}
+		if len(hits) == 0 {
+			break
+		}
+	}
+	return which, hits
 }
 
 // borders gives, for each prefix of keys, the longest proper prefix that also ends it.

@@ -67,6 +67,7 @@ func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 			flags, rest = append(flags, long...), rest[used:]
 		}
 	}
+	command.Flags = slices.DeleteFunc(command.Flags, func(flag cli.Flag) bool { return isIdle(flag, flags) })
 	p.json, p.quiet = slices.Contains(flags, "--json"), slices.Contains(flags, "--quiet")
 	return append(flags, positional...), nil
 }
@@ -100,6 +101,19 @@ func longForms(command *cli.Command, arg string, rest []string) (long []string, 
 		return nil, 0, usageError(full+" needs a value", "")
 	}
 	return []string{full + "=" + rest[0]}, 1, nil
+}
+
+// isIdle reports whether flag is not among those given and has the zero value. urfave
+// answers the same without it, and sooner: it runs a regular expression on every flag at each lookup.
+func isIdle(flag cli.Flag, given []string) bool {
+	name, zero := "", false
+	switch flag := flag.(type) {
+	case *cli.BoolFlag:
+		name, zero = flag.Name, !flag.Value
+	case *cli.StringFlag:
+		name, zero = flag.Name, flag.Value == ""
+	}
+	return zero && !slices.ContainsFunc(given, func(arg string) bool { return strings.HasPrefix(arg, "--"+name) })
 }
 
 func findFlag(command *cli.Command, name string) cli.DocGenerationFlag {

@@ -6,14 +6,11 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -34,12 +31,13 @@ func main() { os.Exit(run(os.Args)) }
 // program is one run of the command.
 type program struct {
 	*output
-	signal     atomic.Int32
+	interrupts
 	repository func() (*gitfs.Repository, error)
 }
 
 func run(args []string) int {
 	p := &program{output: newOutput()}
+	go p.listen()
 	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
 	delayFirstCollection()
 	var err error
@@ -52,7 +50,7 @@ func run(args []string) int {
 		_, _ = p.open() // for the colours
 	}
 	status := p.finish(err)
-	if received := int(p.signal.Load()); received != 0 && status != 0 {
+	if received := int(p.received.Load()); received != 0 && status != 0 {
 		return exitSignal + received
 	}
 	return status
@@ -90,27 +88,6 @@ func buildVersion() string {
 		return "unknown"
 	}
 	return cmp.Or(info.Main.Version, "unknown")
-}
-
-// interruptible makes signals end the returned context, so that the work can
-// clean up. Until it is called they end the process, which has nothing to clean.
-func (p *program) interruptible() context.Context {
-	ctx, cancel := context.WithCancel(context.Background())
-	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	go func() {
-		for received := range signals {
-			// A closed pipe fails the write that meets it, and that is all.
-			if number, _ := received.(syscall.Signal); number != syscall.SIGPIPE {
-				p.signal.Store(int32(number))
-				cancel()
-			}
-		}
-	}()
-	return ctx
 }
 
 func (p *program) open() (*gitfs.Repository, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,6 +84,21 @@ func Output(cmd *exec.Cmd) (string, error) {
 		return stdout.String(), &Error{Command: subcommand(cmd.Args[1:]), Stderr: strings.TrimSpace(stderr.String()), Err: err}
 	}
 	return stdout.String(), nil
+}
+
+// Standby starts cmd in the background, and returns a function that gives it its whole input and waits for its end.
+func Standby(cmd *exec.Cmd) func(input string) error {
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return func(string) error { return err }
+	}
+	output := Start(func() (string, error) { return Output(cmd) })
+	return func(input string) error {
+		_, _ = io.WriteString(in, input) // if git has gone, its own failure says more
+		_ = in.Close()
+		_, err := output()
+		return err
+	}
 }
 
 func subcommand(args []string) string {

@@ -20,6 +20,8 @@ var compressors = sync.Pool{New: func() any {
 
 const (
 	zlibHeader = "\x78\x01"
+	// Up to this size, setting a compressor up costs more than it saves.
+	maxStatelessSize = 64 << 10
 	// Content between these sizes is cut into segments for all cores. Larger content is streamed.
 	segmentSize      = 512 << 10
 	maxSegmentedSize = 128 << 20
@@ -34,9 +36,13 @@ func compress(out io.Writer, header string, content *patch.File, hasher io.Write
 	_, _ = io.WriteString(checksum, header)
 	observer := io.MultiWriter(checksum, hasher)
 	var err error
-	if data, loaded := content.Loaded(); loaded && len(data) > 2*segmentSize && len(data) <= maxSegmentedSize {
+	switch data, loaded := content.Loaded(); {
+	case loaded && len(data) <= maxStatelessSize:
+		_, _ = observer.Write(data)
+		err = flate.StatelessDeflate(out, append([]byte(header), data...), true, nil)
+	case loaded && len(data) > 2*segmentSize && len(data) <= maxSegmentedSize:
 		err = deflateSegments(out, header, data, observer)
-	} else {
+	default:
 		err = deflate(out, header, true, func(compressor io.Writer) error {
 			_, err := content.WriteTo(io.MultiWriter(observer, compressor))
 			return err

@@ -114,6 +114,8 @@ func (c Config) IndexInfo(update Update) string {
 	return fmt.Sprintf("%o %s\t%s", uint32(update.Entry.Mode), update.Entry.ID, update.Path)
 }
 
+func (x *gitIndex) Anticipate([]Update) {}
+
 func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) error {
 	if err := CopyIndex(x.IndexFile, draft); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
@@ -45,6 +46,9 @@ type splicedIndex struct {
 	cacheTree []byte
 	// spliceable is set for versions 2 and 3 with no extension but the cache tree. Others are only read.
 	spliceable bool
+
+	headStart *headStart
+	hashing   sync.WaitGroup
 }
 
 // scanIndex accepts an index that holds all its entries itself, so not a split or a sparse one.

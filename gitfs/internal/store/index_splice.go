@@ -1,16 +1,12 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
-	"context"
-	"crypto/sha1"
 	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -20,31 +16,27 @@ import (
 	"git-codex-patch/patch"
 )
 
-func (x *splicedIndex) Write(_ context.Context, draft string, updates []Update) error {
-	pieces, err := x.splice(updates)
-	if err != nil {
-		return err
+// header is that of the index with the updates made.
+func (x *splicedIndex) header(updates []Update) []byte {
+	version, count := x.version, x.count()
+	for _, update := range updates {
+		from, to := x.stagesOf(update.Path)
+		if count -= to - from; update.Entry != nil {
+			if count++; update.Entry.IntentToAdd || update.Entry.SkipWorktree {
+				version = 3
+			}
+		}
 	}
-	// The checksum is computed beside the write. It guards against damage, not
-	// attack, so it needs no collision detection.
-	checksum := make(chan []byte, 1)
-	go func() {
-		hash := sha1.New()
-		for _, piece := range pieces {
-			hash.Write(piece)
-		}
-		checksum <- hash.Sum(nil)
-		close(checksum)
-	}()
-	defer func() { <-checksum }() // the pieces must not be unmapped while in use
-	return createFile(draft, 0o666, func(file *os.File) error {
-		out := bufio.NewWriterSize(file, 32<<10)
-		for _, piece := range pieces {
-			_, _ = out.Write(piece) // Flush reports it
-		}
-		_, _ = out.Write(<-checksum)
-		return out.Flush()
-	})
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("DIRC"), version), uint32(count))
+}
+
+// stagesOf returns the entries of one path, or where they would be.
+func (x *splicedIndex) stagesOf(path string) (from, to int) {
+	from = x.search(path)
+	for to = from; to < x.count() && string(x.entry(to).name()) == path; {
+		to++
+	}
+	return from, to
 }
 
 // splice returns the pieces of the new index, less its checksum.
@@ -54,9 +46,8 @@ func (x *splicedIndex) splice(updates []Update) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := make([]byte, indexHeaderSize)
-	pieces := [][]byte{header}
-	version, count, next, racy := x.version, x.count(), 0, x.racy
+	pieces := [][]byte{x.header(updates)}
+	next, racy := 0, x.racy
 	copyUpTo := func(end int) {
 		for ; len(racy) > 0 && racy[0] < end; racy = racy[1:] {
 			if i := racy[0]; i >= next && x.hidesChange(x.entry(i)) {
@@ -70,27 +61,14 @@ func (x *splicedIndex) splice(updates []Update) ([][]byte, error) {
 	paths := make([]string, len(updates))
 	for i, update := range updates {
 		paths[i] = update.Path
-		copyUpTo(max(next, x.search(update.Path)))
-		for ; next < x.count() && string(x.entry(next).name()) == update.Path; next++ {
-			count--
-		}
-		if update.Entry != nil {
-			if pieces, count = append(pieces, encoded[i]), count+1; encoded[i].flags()&extendedFlag != 0 {
-				version = 3
-			}
+		from, to := x.stagesOf(update.Path)
+		copyUpTo(max(next, from))
+		if next = max(next, to); update.Entry != nil {
+			pieces = append(pieces, encoded[i])
 		}
 	}
 	copyUpTo(x.count())
-	copy(header, "DIRC")
-	binary.BigEndian.PutUint32(header[4:], version)
-	binary.BigEndian.PutUint32(header[8:], uint32(count))
-
-	// The cache tree is only a cache, so one that cannot be read is dropped.
-	tree := cacheTreeEditor{rest: x.cacheTree, changed: withAncestors(paths)}
-	if len(x.cacheTree) > 0 && tree.node("", true, 0) && len(tree.rest) == 0 {
-		pieces = append(pieces, binary.BigEndian.AppendUint32([]byte("TREE"), uint32(len(tree.out))), tree.out)
-	}
-	return pieces, nil
+	return append(pieces, invalidateFolders(x.cacheTree, paths)...), nil
 }
 
 // encodeEntries has go-git encode the entries of sorted updates.
@@ -163,44 +141,4 @@ func (x *splicedIndex) hidesChange(raw rawEntry) bool {
 	defer func() { _ = file.Close() }()
 	id, err := x.BlobID(patch.NewFileAt(0, file, info.Size()))
 	return err != nil || id != raw.decode().ID
-}
-
-// cacheTreeEditor copies the TREE extension, invalidating the changed folders.
-type cacheTreeEditor struct {
-	rest, out []byte
-	changed   map[string]bool
-}
-
-const maxTreeDepth = 2048
-
-// node copies one folder and those in it. It reports whether they were well formed.
-func (e *cacheTreeEditor) node(parent string, parentChanged bool, depth int) bool {
-	name, rest, _ := bytes.Cut(e.rest, []byte{0})
-	entries, rest, _ := bytes.Cut(rest, []byte{' '})
-	children, rest, complete := bytes.Cut(rest, []byte{'\n'})
-	count, err := strconv.Atoi(string(children))
-	valid := !bytes.HasPrefix(entries, []byte{'-'})
-	if !complete || err != nil || depth > maxTreeDepth || valid && len(rest) < hashSize {
-		return false
-	}
-	if valid {
-		rest = rest[hashSize:]
-	}
-	path, changed := "", depth == 0
-	if parentChanged && depth > 0 {
-		_, changed = e.changed[parent+string(name)]
-		path = parent + string(name) + "/"
-	}
-	if changed {
-		e.out = append(e.out, string(name)+"\x00-1 "+string(children)+"\n"...)
-	} else {
-		e.out = append(e.out, e.rest[:len(e.rest)-len(rest)]...)
-	}
-	e.rest = rest
-	for range count {
-		if !e.node(path, changed, depth+1) {
-			return false
-		}
-	}
-	return true
 }

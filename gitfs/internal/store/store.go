@@ -61,6 +61,8 @@ type Update struct {
 // Index is the index as it was when it was opened.
 type Index interface {
 	Entries(ctx context.Context, paths []string) (Entries, error)
+	// Anticipate may start on a Write of such updates. Their ids and stat data can be missing.
+	Anticipate(updates []Update)
 	// Write makes a new index file, with the updates, at draft.
 	Write(ctx context.Context, draft string, updates []Update) error
 	// Stale reports whether the index may have been replaced since.
