@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,6 +17,7 @@ import (
 	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
 )
 
 const (
@@ -27,11 +28,8 @@ const (
 // ruleFiles lists every file called name that could govern one of paths.
 func ruleFiles(name string, paths []string) []string {
 	files := []string{name}
-	seen := map[string]bool{".": true}
-	for _, file := range paths {
-		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir], files = true, append(files, dir+"/"+name)
-		}
+	for _, dir := range slices.Sorted(maps.Keys(folders.Holding(paths))) {
+		files = append(files, dir+"/"+name)
 	}
 	return files
 }

@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // CommitOptions are those of git commit.
@@ -52,7 +52,7 @@ func (s *session) newCommitter(opts CommitOptions) *committer {
 	if c.committer = c.identity("COMMITTER", now); opts.Author == "" {
 		c.author = c.identity("AUTHOR", now)
 	} else {
-		c.author = gitcmd.Start(c.findAuthor)
+		c.author = parallel.Start(c.findAuthor)
 	}
 	return c
 }

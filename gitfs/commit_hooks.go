@@ -1,18 +1,19 @@
 package gitfs
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"golang.org/x/sync/errgroup"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // hookRun runs a commit's hooks on an index that holds just that commit.
@@ -31,27 +32,32 @@ func (c *committer) newHookRun(tree string) (*hookRun, error) {
 	if !c.verifies("pre-commit") && !c.hasHook("prepare-commit-msg") && !c.verifies("commit-msg") {
 		return h, nil
 	}
-	dir, err := c.scratch()
-	if err != nil {
-		return nil, err
-	}
-	h.hookIndex = filepath.Join(dir, "index")
-	var group errgroup.Group
+	prepared := parallel.Start(func() (string, error) { return c.hookIndexFor(tree) })
+	var statusErr, err error
 	if c.verifies("pre-commit") {
-		group.Go(func() (err error) {
-			h.changed, err = c.changedPaths()
-			return err
-		})
+		h.changed, statusErr = c.changedPaths()
 	}
-	group.Go(func() error {
-		// Starting from the real index keeps its stat data, so the hook's git need not read every file.
-		if err := store.CopyIndex(c.location.IndexFile, h.hookIndex); err != nil {
-			return err
-		}
-		_, err := c.git.With("GIT_INDEX_FILE="+h.hookIndex).Run(c.ctx, append(store.WithoutHooks(), "read-tree", "--reset", "--no-recurse-submodules", tree)...)
-		return err
-	})
-	return h, wrap(CodeGit, "prepare the index for the hooks", group.Wait())
+	h.hookIndex, err = prepared()
+	return h, wrap(CodeGit, "prepare the index for the hooks", cmp.Or(statusErr, err))
+}
+
+// hookIndexFor makes an index of tree. Starting from the real one keeps its stat
+// data, so the hook's git need not read every file.
+func (s *session) hookIndexFor(tree string) (string, error) {
+	dir, err := s.scratch()
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(dir, "index")
+	if err := store.CopyIndex(s.location.IndexFile, name); err != nil {
+		return "", err
+	}
+	// Unless the user has staged something else, the copy is right, and asking is much quicker than reading the tree.
+	git := s.git.With("GIT_INDEX_FILE=" + name)
+	if _, err = git.Run(s.ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--"); err != nil {
+		_, err = git.Run(s.ctx, append(store.WithoutHooks(), "read-tree", "--reset", "--no-recurse-submodules", tree)...)
+	}
+	return name, err
 }
 
 // changedPaths lists what git status does.

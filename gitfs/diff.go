@@ -13,6 +13,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // DiffChanges returns a delta as git can express it. A move is a rename only
@@ -44,7 +45,7 @@ func DiffChanges(delta *patch.Delta) []patch.Change {
 func (r *Repository) WriteDiff(w io.Writer, delta *patch.Delta, radius int) error {
 	changes := DiffChanges(delta)
 	texts := make([]string, len(changes))
-	err := store.Each(len(changes), func(i int) (err error) {
+	err := parallel.Each(len(changes), func(i int) (err error) {
 		texts[i], err = fileDiff(store.Config{SHA256: r.location.SHA256}, changes[i], radius)
 		return err
 	})

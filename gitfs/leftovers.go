@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/patch/folders"
 )
 
 // clearTemporaryFiles removes what rec's run left if it was killed.
@@ -23,8 +24,11 @@ func (s *session) clearTemporaryFiles(rec *record.Record) {
 	}
 	// A folder may have been made for a file that never arrived.
 	existed := foldersOf(rec)
-	for _, file := range rec.Files {
-		for dir := path.Dir(string(file.Path)); file.Before == nil && dir != "." && existed[dir] == 0; dir = path.Dir(dir) {
+	for _, name := range addedPaths(rec) {
+		for dir := range folders.Above(name) {
+			if existed[dir] != 0 {
+				break
+			}
 			if info, err := worktree.Lstat(dir); err == nil && info.IsDir() {
 				_ = worktree.Remove(dir)
 			}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // identity starts asking git if it must, so that the answer is there when needed.
@@ -15,7 +15,7 @@ func (c *committer) identity(role string, now time.Time) func() (string, error) 
 	if identity, ok := c.Config.settings.Identity(role, now); ok {
 		return func() (string, error) { return identity, nil }
 	}
-	return gitcmd.Start(func() (string, error) { return c.askIdentity(role) })
+	return parallel.Start(func() (string, error) { return c.askIdentity(role) })
 }
 
 func (c *committer) askIdentity(role string, env ...string) (string, error) {

@@ -3,17 +3,17 @@ package gitfs
 import (
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
 )
 
 // newRecord describes st's transitions and the index before them.
-func (st *staging) newRecord(tempPrefix string, folders map[string]fs.FileMode) (*record.Record, error) {
+func (st *staging) newRecord(tempPrefix string, existing map[string]fs.FileMode) (*record.Record, error) {
 	head, err := st.readHead()
-	rec := &record.Record{Head: head.commit, TempPrefix: tempPrefix, Folders: recordFolders(folders)}
+	rec := &record.Record{Head: head.commit, TempPrefix: tempPrefix, Folders: recordFolders(existing)}
 	rec.SetFiles(st.transitions)
 	for _, file := range rec.Files {
 		file.Index = st.base[string(file.Path)]
@@ -21,19 +21,29 @@ func (st *staging) newRecord(tempPrefix string, folders map[string]fs.FileMode) 
 	return rec, err
 }
 
-func recordFolders(folders map[string]fs.FileMode) (list []record.Folder) {
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		list = append(list, record.Folder{Path: record.Path(name), Permissions: record.PermissionsOf(folders[name])})
+func recordFolders(modes map[string]fs.FileMode) (list []record.Folder) {
+	for _, name := range slices.Sorted(maps.Keys(modes)) {
+		list = append(list, record.Folder{Path: record.Path(name), Permissions: record.PermissionsOf(modes[name])})
 	}
 	return list
 }
 
 func foldersOf(rec *record.Record) map[string]fs.FileMode {
-	folders := map[string]fs.FileMode{}
+	modes := map[string]fs.FileMode{}
 	for _, folder := range rec.Folders {
-		folders[string(folder.Path)] = folder.Permissions.Mode()
+		modes[string(folder.Path)] = folder.Permissions.Mode()
 	}
-	return folders
+	return modes
+}
+
+// addedPaths lists the files of rec that were not there before it.
+func addedPaths(rec *record.Record) (paths []string) {
+	for _, file := range rec.Files {
+		if file.Before == nil {
+			paths = append(paths, string(file.Path))
+		}
+	}
+	return paths
 }
 
 func (s *session) addRecord(rec *record.Record) error {
@@ -41,18 +51,16 @@ func (s *session) addRecord(rec *record.Record) error {
 }
 
 func (a *application) startRecord() (err error) {
-	folders := a.plan.Folders
+	existing := a.plan.Folders
 	if a.earlier != nil {
 		// What the stopped run made is not what was there before it.
-		folders = maps.Clone(folders)
-		for _, file := range a.earlier.Files {
-			for dir := path.Dir(string(file.Path)); dir != "." && file.Before == nil; dir = path.Dir(dir) {
-				delete(folders, dir)
-			}
+		existing = maps.Clone(existing)
+		for dir := range folders.Holding(addedPaths(a.earlier)) {
+			delete(existing, dir)
 		}
-		maps.Copy(folders, foldersOf(a.earlier))
+		maps.Copy(existing, foldersOf(a.earlier))
 	}
-	if a.record, err = a.staging.newRecord(a.plan.TempPrefix, folders); err != nil {
+	if a.record, err = a.staging.newRecord(a.plan.TempPrefix, existing); err != nil {
 		return err
 	}
 	if a.earlier != nil {

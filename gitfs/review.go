@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // ReviewOptions control [Repository.Commit].
@@ -59,13 +60,8 @@ func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 				"apply the corrected patch, take it back with 'git codex-patch undo', or commit the half with --force")
 		}
 	}
-	changed := make(chan map[string]bool, 1)
-	go func() {
-		paths, _ := s.changedPaths() // only for a note
-		changed <- paths
-		close(changed)
-	}()
-	defer func() { <-changed }()
+	changedPaths := parallel.Start(s.changedPaths)
+	defer func() { _, _ = changedPaths() }()
 
 	slices.Reverse(records)
 	st, staged, err := s.stageSince(records, opts.StageOptions)
@@ -86,7 +82,8 @@ func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 		result.Delta = patch.NewDelta(nil)
 		return err
 	}
-	if others := c.leftOut(<-changed); len(others) > 0 {
+	changed, _ := changedPaths() // only for a note
+	if others := c.leftOut(changed); len(others) > 0 {
 		result.Notes = append(result.Notes, "left out, as no application made these changes: "+ListPaths(others))
 	}
 	if opts.DryRun {

@@ -10,6 +10,8 @@ import (
 
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/parallel"
 )
 
 // StageOptions widen what is staged and committed.
@@ -104,7 +106,7 @@ func (st *staging) decide(target store.Entries) ([]outcome, error) {
 		return nil, err
 	}
 	outcomes := make([]outcome, len(st.transitions))
-	err := store.Each(len(outcomes), func(i int) (err error) {
+	err := parallel.Each(len(outcomes), func(i int) (err error) {
 		t := &st.transitions[i]
 		// The source of a move goes the way of its destination; see keepMovesWhole.
 		if outcomes[i].reason = barriers[t.Path]; outcomes[i].reason == "" && (t.After != nil || st.movedTo[t.Path] == "") {
@@ -126,7 +128,7 @@ func (st *staging) barriers() map[string]Reason {
 	for _, t := range st.transitions {
 		switch entry := st.base[t.Path]; {
 		case entry == nil:
-			for dir := path.Dir(t.Path); dir != "."; dir = path.Dir(dir) {
+			for dir := range folders.Above(t.Path) {
 				if _, known := nested[dir]; !known {
 					_, err := os.Lstat(st.inWorktree(dir + "/.git"))
 					nested[dir] = err == nil || st.base[dir] != nil && st.base[dir].Mode == filemode.Submodule

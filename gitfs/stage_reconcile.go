@@ -2,9 +2,10 @@ package gitfs
 
 import (
 	"maps"
-	"path"
+	"slices"
 
 	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/patch/folders"
 )
 
 // reconcile leaves out the outcomes that cannot stand without one that is left out.
@@ -40,23 +41,17 @@ func (st *staging) keepMovesWhole(outcomes []outcome, target store.Entries) (cha
 // making room would stage a deletion that is not the patch's.
 func (st *staging) avoidFolderClashes(outcomes []outcome, target store.Entries) (changed bool) {
 	staying := maps.Clone(target)
-	for i, t := range st.transitions {
-		if outcomes[i].reason == "" && outcomes[i].entry == nil {
-			delete(staying, t.Path)
-		}
-	}
-	folders := map[string]bool{}
-	for name, entry := range staying {
-		for dir := path.Dir(name); entry != nil && dir != "." && !folders[dir]; dir = path.Dir(dir) {
-			folders[dir] = true
-		}
-	}
+	maps.DeleteFunc(staying, func(name string, entry *store.Entry) bool {
+		i, touched := st.position[name]
+		return entry == nil || touched && outcomes[i].reason == "" && outcomes[i].entry == nil
+	})
+	isFolder := folders.Holding(slices.Collect(maps.Keys(staying)))
 	for i, t := range st.transitions {
 		if outcomes[i].reason != "" || outcomes[i].entry == nil || target[t.Path] != nil {
 			continue
 		}
-		clash := folders[t.Path]
-		for dir := path.Dir(t.Path); dir != "."; dir = path.Dir(dir) {
+		clash := isFolder[t.Path]
+		for dir := range folders.Above(t.Path) {
 			clash = clash || staying[dir] != nil
 		}
 		if clash {

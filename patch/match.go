@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"git-codex-patch/patch/parallel"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -119,7 +121,7 @@ func (m *matcher) scan(t tier) map[string]*[]int32 {
 	for i := range turns {
 		turns[i].Add(1)
 	}
-	inParallel(len(turns), m.workers, func(stretch int) bool {
+	_ = parallel.Limited(len(turns), m.workers, func(stretch int) error {
 		type find struct {
 			list *[]int32
 			line int32
@@ -140,7 +142,7 @@ func (m *matcher) scan(t tier) map[string]*[]int32 {
 			*f.list = append(*f.list, f.line)
 		}
 		turns[stretch].Done()
-		return true
+		return nil
 	})
 	return hits
 }

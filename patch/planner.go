@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"git-codex-patch/patch/parallel"
+
 	"github.com/go-git/go-billy/v5/osfs"
 )
 
@@ -76,7 +78,7 @@ func (p *planner) readAhead() *Error {
 			}
 		}
 	}
-	inParallel(len(p.hunks), p.opts.Workers, func(i int) bool {
+	_ = parallel.Limited(len(p.hunks), p.opts.Workers, func(i int) error {
 		if early := &p.ahead[i]; early.node != nil {
 			if file, err := p.tree.original(early.node); err == nil {
 				early.edited = edit(file, p.hunks[i].Chunks, p.opts)
@@ -84,7 +86,7 @@ func (p *planner) readAhead() *Error {
 				early.node = nil
 			}
 		}
-		return true
+		return nil
 	})
 	if len(targets) > 0 {
 		var err error

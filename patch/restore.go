@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 
+	"git-codex-patch/patch/parallel"
+
 	"github.com/go-git/go-billy/v5"
 )
 
@@ -57,11 +59,11 @@ func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, er
 		nodes[i] = n
 	}
 	files, errs := make([]*File, len(paths)), make([]error, len(paths))
-	inParallel(len(paths), opts.Workers, func(i int) bool {
+	_ = parallel.Limited(len(paths), opts.Workers, func(i int) error {
 		if n := nodes[i]; n.was == regular || n.was == link {
 			files[i], errs[i] = load(fsys, n.path, n.info)
 		}
-		return true
+		return nil // the other files are still wanted
 	})
 	return files, errors.Join(errs...)
 }

@@ -3,6 +3,8 @@ package patch
 import (
 	"context"
 	"slices"
+
+	"git-codex-patch/patch/folders"
 )
 
 // Rollback takes back what Write made, and returns what is left changed.
@@ -49,7 +51,7 @@ func (p *Plan) takeBack(chosen func(*write) bool) (tried bool, failure *Error) {
 }
 
 func (p *Plan) nearestFolder(name string) (nearest string) {
-	for dir := range ancestors(name) {
+	for dir := range folders.Above(name) {
 		if !p.isFolder(dir) {
 			nearest = ""
 		} else if nearest == "" {

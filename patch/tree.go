@@ -3,7 +3,6 @@ package patch
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"path"
 	"path/filepath"
 	"slices"
@@ -273,13 +272,4 @@ func (t *tree) emptied(n *node, leaving []*node) (bool, error) {
 		}
 	}
 	return len(names) > 0, nil
-}
-
-// ancestors yields the folders above name, nearest first, without the root.
-func ancestors(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := strings.LastIndexByte(name, '/'); i > 0 && yield(name[:i]); {
-			i = strings.LastIndexByte(name[:i], '/')
-		}
-	}
 }

@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/parallel"
 )
 
 // write takes one path from what is on disk to its final state, in one step.
@@ -128,9 +131,11 @@ func (w *write) entangled() bool {
 // earliest. The writes after that one are marked with it, and skipped unless they have begun.
 func untilFailure(writes []*write, workers int, work func(i int) *Error) *Error {
 	failures := make([]*Error, len(writes))
-	inParallel(len(writes), workers, func(i int) bool {
-		failures[i] = work(i)
-		return failures[i] == nil
+	_ = parallel.Limited(len(writes), workers, func(i int) error {
+		if failures[i] = work(i); failures[i] != nil {
+			return failures[i]
+		}
+		return nil
 	})
 	var first *Error
 	for i, w := range writes {
@@ -230,7 +235,7 @@ func (r *writer) makeFolders(w *write) error {
 	if err := r.fs.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for dir := range ancestors(w.Path) {
+	for dir := range folders.Above(w.Path) {
 		if dir == w.tempDir {
 			break
 		}
@@ -245,7 +250,7 @@ func (r *writer) makeFolders(w *write) error {
 
 // prune removes the empty folders above name, as git does, up to the first one to keep.
 func (r *writer) prune(name string, keep map[string]fs.FileMode) {
-	for dir := range ancestors(name) {
+	for dir := range folders.Above(name) {
 		if _, kept := keep[dir]; kept || r.isFolder(dir) && r.fs.Remove(dir) != nil {
 			return
 		}

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"git-codex-patch/patch/parallel"
 )
 
 // Git is a folder and additions to the environment to run git with.
@@ -33,13 +35,6 @@ var RealPath = sync.OnceValue(func() string {
 	}
 	return program
 })
-
-// Start begins a query in the background, and returns a function that waits for its answer.
-func Start[T any](query func() (T, error)) func() (T, error) {
-	answer := sync.OnceValues(query)
-	go func() { _, _ = answer() }()
-	return answer
-}
 
 // IsObjectID reports whether text is a whole SHA-1 or SHA-256 name as git prints it.
 func IsObjectID(text string) bool {
@@ -92,7 +87,7 @@ func Standby(cmd *exec.Cmd) func(input string) error {
 	if err != nil {
 		return func(string) error { return err }
 	}
-	output := Start(func() (string, error) { return Output(cmd) })
+	output := parallel.Start(func() (string, error) { return Output(cmd) })
 	return func(input string) error {
 		_, _ = io.WriteString(in, input) // if git has gone, its own failure says more
 		_ = in.Close()

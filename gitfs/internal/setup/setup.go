@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/patch/parallel"
 )
 
 // Location holds absolute paths with no link in them. Outside a repository only Top is set.
@@ -39,7 +40,7 @@ func Find(ctx context.Context, dir string) (Location, Settings, error) {
 
 func askGit(ctx context.Context, dir string) (Location, Settings, error) {
 	git := gitcmd.Git{Dir: dir}
-	listConfig := gitcmd.Start(func() (string, error) { return git.Run(ctx, "config", "-z", "--list") })
+	listConfig := parallel.Start(func() (string, error) { return git.Run(ctx, "config", "-z", "--list") })
 	location, err := askLocation(ctx, git)
 	listing, configErr := listConfig()
 	settings := Settings{}

@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 const (
@@ -49,7 +50,7 @@ func compress(out io.Writer, header string, content *patch.File, hasher io.Write
 func deflateSegments(out io.Writer, data []byte, observer io.Writer) error {
 	segments := slices.Collect(slices.Chunk(data, segmentSize))
 	deflated := make([]bytes.Buffer, len(segments))
-	err := Each(len(segments)+1, func(job int) error {
+	err := parallel.Each(len(segments)+1, func(job int) error {
 		if job == 0 {
 			_, err := observer.Write(data)
 			return err

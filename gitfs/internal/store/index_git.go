@@ -11,6 +11,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
 )
 
 // gitIndex leaves the index to git's plumbing.
@@ -89,8 +90,8 @@ func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error)
 
 func isWanted(wanted map[string]bool, name string) bool {
 	_, ok := wanted[name]
-	for i := strings.LastIndexByte(name, '/'); i > 0 && !ok; i = strings.LastIndexByte(name[:i], '/') {
-		ok = wanted[name[:i]]
+	for dir := range folders.Above(name) {
+		ok = ok || wanted[dir]
 	}
 	return ok
 }
@@ -117,8 +118,11 @@ func (c Config) IndexInfo(update Update) string {
 func (x *gitIndex) Anticipate([]Update) {}
 
 func (x *gitIndex) Write(ctx context.Context, draft string, updates []Update) error {
-	if err := CopyIndex(x.IndexFile, draft); err != nil {
-		return err
+	// Git replaces the draft and never writes into it, so a link will do.
+	if os.Link(x.IndexFile, draft) != nil {
+		if err := CopyIndex(x.IndexFile, draft); err != nil {
+			return err
+		}
 	}
 	var set, refresh, assumed, intended []string
 	var standIns string

@@ -6,8 +6,9 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"sort"
-	"strings"
 	"sync"
+
+	"git-codex-patch/patch/folders"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
@@ -220,13 +221,11 @@ func (x *splicedIndex) Entries(_ context.Context, paths []string) (Entries, erro
 // withAncestors returns the paths, set to true, and the other folders above them, set to false.
 func withAncestors(paths []string) map[string]bool {
 	all := make(map[string]bool, 2*len(paths))
+	for dir := range folders.Holding(paths) {
+		all[dir] = false
+	}
 	for _, name := range paths {
 		all[name] = true
-		for i := strings.LastIndexByte(name, '/'); i > 0; i = strings.LastIndexByte(name[:i], '/') {
-			if _, listed := all[name[:i]]; !listed {
-				all[name[:i]] = false
-			}
-		}
 	}
 	return all
 }

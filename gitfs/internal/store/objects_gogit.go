@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // goGitObjects works in-process. What it cannot find, such as an object in an
@@ -165,7 +166,7 @@ func (o *goGitObjects) WriteBlobs(ctx context.Context, files []*patch.File) ([]s
 			return nil, err
 		}
 	}
-	return ids, Each(len(loose), func(i int) (err error) {
+	return ids, parallel.Each(len(loose), func(i int) (err error) {
 		if err = ctx.Err(); err == nil {
 			ids[loose[i]], err = o.writeLoose(plumbing.BlobObject, files[loose[i]])
 		}

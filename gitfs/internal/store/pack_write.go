@@ -16,6 +16,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 type packEntry struct {
@@ -26,7 +27,7 @@ type packEntry struct {
 
 // writePack stores many blobs in one file, which is cheaper than a file each.
 func (o *goGitObjects) writePack(ctx context.Context, entries []*packEntry) error {
-	err := Each(len(entries), func(i int) error {
+	err := parallel.Each(len(entries), func(i int) error {
 		entry := entries[i]
 		hasher := plumbing.NewHasher(plumbing.BlobObject, entry.file.Size())
 		_, err := entry.file.WriteTo(hasher)
@@ -98,7 +99,7 @@ func encodePack(ctx context.Context, file io.Writer, entries []*packEntry, index
 		return checksum, err
 	}
 	var mutex sync.Mutex
-	err = Each(len(entries), func(i int) error {
+	err = parallel.Each(len(entries), func(i int) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -46,12 +46,9 @@ func (s *Snapshot) Close() {
 	}
 }
 
-// CopyIndex makes an index that git can change without touching the original.
+// CopyIndex makes an index that can be changed without touching the original.
 // It keeps the modification time, by which git knows the racily clean entries.
 func CopyIndex(from, to string) error {
-	if err := os.Link(from, to); err == nil {
-		return nil
-	}
 	source, err := OpenSnapshot(from)
 	if err != nil || source.info == nil {
 		return err

@@ -11,10 +11,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"golang.org/x/sync/errgroup"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/patch"
@@ -146,19 +144,6 @@ func (c Config) objectID(kind string, file *patch.File) (string, error) {
 	_, _ = fmt.Fprintf(hash, "%s %d\x00", kind, file.Size())
 	_, err := file.WriteTo(hash)
 	return hex.EncodeToString(hash.Sum(nil)), err
-}
-
-// Each calls work for 0 up to count, on every core, and returns the first error.
-func Each(count int, work func(i int) error) error {
-	if count == 1 {
-		return work(0)
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error { return work(i) })
-	}
-	return group.Wait()
 }
 
 // SaveFile writes content to a new private file.

@@ -1,0 +1,42 @@
+// Package parallel spreads work over goroutines. It serves this module and is not part of the public API.
+package parallel
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each is [Limited] with a worker for every core.
+func Each(count int, work func(i int) error) error {
+	return Limited(count, runtime.GOMAXPROCS(0), work)
+}
+
+// Limited calls work for 0 up to count, starting them in order until one fails.
+// It returns the error of the earliest that did.
+func Limited(count, workers int, work func(i int) error) error {
+	var next atomic.Int64
+	errs := make([]error, count)
+	run := func() {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			if errs[i] = work(i); errs[i] != nil {
+				next.Store(int64(count))
+			}
+		}
+	}
+	var group sync.WaitGroup
+	for range min(workers, count) - 1 {
+		group.Go(run)
+	}
+	run()
+	group.Wait()
+	return cmp.Or(errs...)
+}
+
+// Start begins work in the background, and returns a function that waits for its result.
+func Start[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go func() { _, _ = result() }()
+	return result
+}
