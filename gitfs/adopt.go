@@ -41,12 +41,16 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 		return result, err
 	}
 	defer s.end()
-	expected, err := r.journal().Expected(key)
-	if expected == nil {
+	rec, err := r.journal().Expected(key)
+	if rec == nil {
 		return result, wrap(CodeRecord, "read the noted patch", err)
 	}
-	defer expected.Discard()
-	if result.Delta, err = s.fulfilled(expected); err != nil || len(result.Transitions) == 0 {
+	defer func() {
+		if result.ID == 0 {
+			rec.Discard()
+		}
+	}()
+	if result.Delta, err = s.fulfilled(rec); err != nil || len(result.Transitions) == 0 {
 		return result, err
 	}
 	result.leaveUnstaged(StageFailed)
@@ -54,8 +58,7 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	if err != nil {
 		return result, err
 	}
-	rec, err := st.newRecord("", foldersOf(expected))
-	if err != nil {
+	if err := st.describe(rec); err != nil {
 		return result, err
 	}
 	for i, t := range result.Transitions {
@@ -83,13 +86,9 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 
 // fulfilled returns the expected transitions that the worktree now holds.
 func (s *session) fulfilled(expected *record.Record) (patch.Delta, error) {
-	transitions, err := expected.Transitions()
+	transitions, files, err := s.loadRecord(expected, "read the noted patch")
 	if err != nil {
-		return patch.NewDelta(nil), wrap(CodeRecord, "read the noted patch", err)
-	}
-	files, err := s.readFiles(expected.Paths())
-	if err != nil {
-		return patch.NewDelta(nil), wrap(patch.CodeIO, "read the files", err)
+		return patch.NewDelta(nil), err
 	}
 	all := byPath(slices.Clone(transitions))
 	for i := range transitions {

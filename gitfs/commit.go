@@ -244,11 +244,8 @@ func (c *committer) publish(move *record.Commit, reasons []string, result *Resul
 }
 
 func setCommit(records []*record.Record, move *record.Commit) error {
-	for _, rec := range records {
-		rec.Commit = move
-		if err := rec.Save(); err != nil {
-			return wrap(CodeRecord, "record the commit", err)
-		}
-	}
-	return nil
+	return wrap(CodeRecord, "record the commit", parallel.Each(len(records), func(i int) error {
+		records[i].Commit = move
+		return records[i].Save()
+	}))
 }

@@ -6,6 +6,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/patch/parallel"
 )
 
 // uncommitted keeps those of records, newest first, whose files no commit has changed since.
@@ -95,14 +96,16 @@ func (s *session) differingPaths(old, now string) map[string]bool {
 
 // allRecords reads the whole journal, newest first.
 func (s *session) allRecords() ([]*record.Record, error) {
-	var records []*record.Record
-	for rec, err := range s.journal().All() {
-		if err != nil {
-			return nil, unreadableRecord(err)
-		}
-		records = append(records, rec)
+	refs := slices.Collect(s.journal().Refs())
+	records := make([]*record.Record, len(refs))
+	err := parallel.Each(len(refs), func(i int) (err error) {
+		records[i], err = refs[i].Read()
+		return err
+	})
+	if err != nil {
+		return nil, unreadableRecord(err)
 	}
-	return records, nil
+	return slices.DeleteFunc(records, func(rec *record.Record) bool { return rec == nil }), nil
 }
 
 func unreadableRecord(err error) error {

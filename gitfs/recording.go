@@ -10,15 +10,15 @@ import (
 	"git-codex-patch/patch/folders"
 )
 
-// newRecord describes st's transitions and the index before them.
-func (st *staging) newRecord(tempPrefix string, existing map[string]fs.FileMode) (*record.Record, error) {
+// describe puts st's transitions, and the index before them, in rec.
+func (st *staging) describe(rec *record.Record) error {
 	head, err := st.readHead()
-	rec := &record.Record{Head: head.commit, TempPrefix: tempPrefix, Folders: recordFolders(existing)}
+	rec.Head = head.commit
 	rec.SetFiles(st.transitions)
 	for _, file := range rec.Files {
 		file.Index = st.base[string(file.Path)]
 	}
-	return rec, err
+	return err
 }
 
 func recordFolders(modes map[string]fs.FileMode) (list []record.Folder) {
@@ -46,11 +46,20 @@ func addedPaths(rec *record.Record) (paths []string) {
 	return paths
 }
 
+// loadRecord returns rec's transitions, and what is at their paths now.
+func (s *session) loadRecord(rec *record.Record, purpose string) (recorded []patch.Transition, present []*patch.File, err error) {
+	if present, err = s.readFiles(rec.Paths()); err != nil {
+		return nil, nil, wrap(patch.CodeIO, "read the files", err)
+	}
+	recorded, err = rec.Transitions(present)
+	return recorded, present, wrap(CodeRecord, purpose, err)
+}
+
 func (s *session) addRecord(rec *record.Record) error {
 	return wrap(CodeRecord, "write the undo record, so nothing was changed", s.journal().Add(rec))
 }
 
-func (a *application) startRecord() (err error) {
+func (a *application) startRecord() error {
 	existing := a.plan.Folders
 	if a.earlier != nil {
 		// What the stopped run made is not what was there before it.
@@ -60,7 +69,8 @@ func (a *application) startRecord() (err error) {
 		}
 		maps.Copy(existing, foldersOf(a.earlier))
 	}
-	if a.record, err = a.staging.newRecord(a.plan.TempPrefix, existing); err != nil {
+	a.record = &record.Record{TempPrefix: a.plan.TempPrefix, Folders: recordFolders(existing)}
+	if err := a.staging.describe(a.record); err != nil {
 		return err
 	}
 	if a.earlier != nil {

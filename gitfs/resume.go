@@ -51,13 +51,9 @@ func (a *application) findStopped() error {
 		rec.Digest != digest(a.opts.Dir, a.patch.Hunks[:rec.Hunks]) {
 		return nil
 	}
-	transitions, err := rec.Transitions()
+	transitions, files, err := a.loadRecord(rec, "resume")
 	if err != nil {
-		return wrap(CodeRecord, "resume", err)
-	}
-	files, err := a.readFiles(rec.Paths())
-	if err != nil {
-		return wrap(patch.CodeIO, "resume", err)
+		return err
 	}
 	for i, t := range transitions {
 		// A killed run may not have reached every file.

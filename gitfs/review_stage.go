@@ -6,6 +6,7 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // touch is the first time that an application changed a path.
@@ -32,18 +33,20 @@ func (s *session) stageSince(records []*record.Record, opts StageOptions) (*stag
 		isOrigin[t.origin] = true
 	}
 	transitions := make([]patch.Transition, len(paths))
-	for i, path := range paths {
-		first := touches[path]
+	err = parallel.Each(len(paths), func(i int) (err error) {
+		path, first := paths[i], touches[paths[i]]
 		transitions[i] = patch.Transition{Path: path, After: files[i]}
 		if first.origin != path {
 			transitions[i].From = first.origin
 		}
 		// An untracked file that is gone again is nothing to git.
 		if files[i] != nil || index[path] != nil || first.file.Index != nil || first.origin != path && isOrigin[path] {
-			if transitions[i].Before, err = first.record.Load(first.file.Before); err != nil {
-				return nil, nil, wrap(CodeRecord, "commit", err)
-			}
+			transitions[i].Before, err = first.record.Load(first.file.Before)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, wrap(CodeRecord, "commit", err)
 	}
 	// A file that is as it started may still have a state in between staged.
 	net := patch.NewDelta(transitions).Transitions

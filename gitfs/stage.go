@@ -44,8 +44,9 @@ type outcome struct {
 	reason  Reason       // if set, the path is left as it is
 	entry   *store.Entry // nil to remove it; the id is empty while content is not stored
 	content *patch.File
-	whole   bool // the entry stands for the worktree's file as it is
-	clean   bool // the old entry stood for the file that the change started from
+	old     *patch.File // the old entry's content, if it was read for a merge
+	whole   bool        // the entry stands for the worktree's file as it is
+	clean   bool        // the old entry stood for the file that the change started from
 }
 
 func byPath(transitions []patch.Transition) map[string]*patch.Transition {
@@ -215,7 +216,10 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 			}
 		}
 	default:
-		if o.content, err = st.mergeInto(old, source, t); o.content == nil {
+		if o.old, err = st.blob(old); err != nil {
+			return o, err
+		}
+		if o.content, err = st.mergeInto(o.old, source, t); o.content == nil {
 			o.reason = Overlap
 		}
 	}
@@ -249,12 +253,8 @@ func (st *staging) newEntry(t, source *patch.Transition, old *store.Entry) *stor
 
 func isExecutable(file *patch.File) bool { return !file.IsLink() && file.Mode&0o100 != 0 }
 
-// mergeInto makes the change in old's content, in the form that the index has it.
-func (st *staging) mergeInto(old *store.Entry, source, t *patch.Transition) (*patch.File, error) {
-	staged, err := st.blob(old)
-	if err != nil {
-		return nil, err
-	}
+// mergeInto makes the change in staged, in the form that the index has it.
+func (st *staging) mergeInto(staged *patch.File, source, t *patch.Transition) (*patch.File, error) {
 	before, err := st.convert.converted(source.Path, source.Before, staged)
 	if err != nil {
 		return nil, err

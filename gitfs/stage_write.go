@@ -6,6 +6,7 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // storeContents writes the blobs that the outcomes lack. Files that git converts
@@ -142,32 +143,39 @@ func (st *staging) writeIndex(outcomes []outcome, rec *record.Record) error {
 // recordStaging notes the new entries in rec, whose files are the transitions,
 // with the content of each old entry that nothing else in rec can give back.
 func (st *staging) recordStaging(outcomes []outcome, rec *record.Record) error {
-	clean := map[string]bool{}
+	bySource := map[string]outcome{}
 	for i, o := range outcomes {
-		if source := st.source(&st.transitions[i]); source != nil && o.clean {
-			clean[source.Path] = true
+		if source := st.source(&st.transitions[i]); source != nil && (o.clean || o.old != nil) {
+			bySource[source.Path] = o
 		}
 	}
-	for i, o := range outcomes {
-		t, file := &st.transitions[i], rec.Files[i]
+	saved := make([]*patch.File, len(outcomes))
+	err := parallel.Each(len(outcomes), func(i int) (err error) {
+		t, o, file := &st.transitions[i], outcomes[i], rec.Files[i]
 		old := st.base[t.Path]
 		if file.Index, file.Staged = old, nil; o.reason != "" || o.entry.Same(old) {
-			continue
+			return nil
 		}
 		file.Staged = &record.Staged{Entry: o.entry}
-		if old == nil || old.IntentToAdd || clean[t.Path] {
-			continue
+		if known, ok := bySource[t.Path]; ok || old == nil || old.IntentToAdd {
+			saved[i] = known.old
+			return nil
 		}
 		if t.Before != nil {
 			if held, _ := st.convert.holds(t.Path, old, t.Before); held {
-				continue
+				return nil
 			}
 		}
-		saved, err := st.blob(old)
-		if err != nil {
-			return err
+		saved[i], err = st.blob(old)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, content := range saved {
+		if content != nil {
+			rec.Files[i].Staged.Saved = rec.Keep(content)
 		}
-		file.Staged.Saved = rec.Keep(saved)
 	}
 	return rec.Save()
 }

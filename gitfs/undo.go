@@ -67,10 +67,11 @@ func (u *undoing) run() (err error) {
 	if err != nil {
 		return err
 	}
-	if u.recorded, err = u.target.Transitions(); err != nil {
-		return wrap(CodeRecord, "undo", err)
+	var present []*patch.File
+	if u.recorded, present, err = u.loadRecord(u.target, "undo"); err != nil {
+		return err
 	}
-	transitions, err := u.planFiles()
+	transitions, err := u.planFiles(present)
 	if err != nil {
 		return err
 	}
@@ -83,11 +84,10 @@ func (u *undoing) run() (err error) {
 		return err
 	}
 	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
-	rec, err := st.newRecord(plan.TempPrefix, plan.Folders)
-	if err != nil {
+	rec := &record.Record{TempPrefix: plan.TempPrefix, Folders: recordFolders(plan.Folders), Undoes: u.target.ID, Commit: move}
+	if err := st.describe(rec); err != nil {
 		return err
 	}
-	rec.Undoes, rec.Commit = u.target.ID, move
 	if err := u.addRecord(rec); err != nil {
 		return err
 	}

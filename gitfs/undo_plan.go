@@ -26,14 +26,10 @@ func (u *undoing) reversed() []patch.Transition {
 }
 
 // planFiles returns, for each recorded path, the step back from its present state, with later edits kept.
-func (u *undoing) planFiles() ([]patch.Transition, error) {
-	current, err := u.readFiles(u.target.Paths())
-	if err != nil {
-		return nil, wrap(patch.CodeIO, "read the files", err)
-	}
+func (u *undoing) planFiles(current []*patch.File) ([]patch.Transition, error) {
 	halfway := map[string]*patch.Transition{}
 	if u.resumed != nil {
-		transitions, _ := u.resumed.Transitions()
+		transitions, _, _ := u.loadRecord(u.resumed, "undo")
 		halfway = byPath(transitions)
 	}
 	back := u.reversed()
@@ -122,7 +118,7 @@ func (u *undoing) planIndex(files []patch.Transition) (*staging, []outcome, erro
 			o.reason = barriers[t.Path]
 		case restaged[t.Path] && merged[i].reason == "":
 			*o = merged[i]
-			if o.clean = false; o.whole && !t.After.Equal(u.recorded[i].Before) {
+			if o.clean, o.old = false, nil; o.whole && !t.After.Equal(u.recorded[i].Before) {
 				// Later edits stay in the worktree, so its file says nothing about this entry.
 				if o.whole = false; o.unstored() {
 					if o.content, err = st.convert.converted(t.Path, o.content, nil); err != nil {

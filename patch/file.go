@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"unsafe"
 
 	"github.com/go-git/go-billy/v5"
@@ -84,19 +85,22 @@ func (f *File) WriteTo(w io.Writer) (int64, error) {
 	if f.err != nil {
 		return 0, f.err
 	}
-	n, err := io.CopyBuffer(struct{ io.Writer }{w}, f.Reader(), f.copyBuffer())
+	var buffer []byte
+	if f.source != nil {
+		pooled := copyBuffers.Get().(*[copyBufferSize]byte)
+		defer copyBuffers.Put(pooled)
+		buffer = pooled[:]
+	}
+	n, err := io.CopyBuffer(struct{ io.Writer }{w}, f.Reader(), buffer)
 	if err == nil && n < f.size {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err
 }
 
-func (f *File) copyBuffer() []byte {
-	if f.source == nil {
-		return nil
-	}
-	return make([]byte, min(f.size+1, 1<<20))
-}
+const copyBufferSize = 256 << 10
+
+var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }}
 
 // Reader returns a new reader of the content.
 func (f *File) Reader() io.Reader {
@@ -126,25 +130,19 @@ func (f *File) Equal(other *File) bool {
 	case f.source == nil && other.source == nil:
 		return bytes.Equal(f.data, other.data)
 	}
-	_, err := f.WriteTo(&comparer{want: other.Reader()})
-	return err == nil
-}
-
-// comparer is a writer that fails unless it is given the bytes that want yields.
-type comparer struct {
-	want   io.Reader
-	buffer []byte
-}
-
-func (c *comparer) Write(got []byte) (int, error) {
-	if len(c.buffer) < len(got) {
-		c.buffer = make([]byte, len(got))
+	buffer := copyBuffers.Get().(*[copyBufferSize]byte)
+	defer copyBuffers.Put(buffer)
+	reader, otherReader := f.Reader(), other.Reader()
+	for left := f.size; left > 0; left -= copyBufferSize / 2 {
+		size := min(left, copyBufferSize/2)
+		ours, theirs := buffer[:size], buffer[size:2*size]
+		_, err := io.ReadFull(reader, ours)
+		_, otherErr := io.ReadFull(otherReader, theirs)
+		if err != nil || otherErr != nil || !bytes.Equal(ours, theirs) {
+			return false
+		}
 	}
-	want := c.buffer[:len(got)]
-	if _, err := io.ReadFull(c.want, want); err != nil || !bytes.Equal(got, want) {
-		return 0, errors.New("contents differ")
-	}
-	return len(got), nil
+	return true
 }
 
 // IsBinary uses git's test: a NUL in the first 8,000 bytes.

@@ -17,7 +17,7 @@ type span struct {
 // If known is not nil, they differ nowhere else.
 func differences(old, updated string, known []span) []span {
 	if known == nil {
-		known = []span{withoutCommonEnds(old, updated)}
+		known = unlikeStretches(old, updated)
 	}
 	var spans []span
 	for _, s := range known {
@@ -44,26 +44,6 @@ func differences(old, updated string, known []span) []span {
 
 func splitLines(text string) []string {
 	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
-}
-
-// withoutCommonEnds returns what lies between the lines that both texts start and end with.
-func withoutCommonEnds(a, b string) span {
-	const stride = 64
-	shorter := min(len(a), len(b))
-	head, tail := 0, 0
-	for _, step := range []int{stride, 1} {
-		for head+step <= shorter && a[head:head+step] == b[head:head+step] {
-			head += step
-		}
-	}
-	head = strings.LastIndexByte(a[:head], '\n') + 1
-	for _, step := range []int{stride, 1} {
-		for head+tail+step <= shorter && a[len(a)-tail-step:len(a)-tail] == b[len(b)-tail-step:len(b)-tail] {
-			tail += step
-		}
-	}
-	_, wholeLines, _ := strings.Cut(a[len(a)-tail:], "\n")
-	return span{head, len(a) - len(wholeLines), head, len(b) - len(wholeLines)}
 }
 
 // The library's search gives up after about this many differing lines.

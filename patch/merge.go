@@ -33,13 +33,13 @@ func MergeApart(base, one, other *File) *File {
 	tests := 64
 	separates := func(line string) bool {
 		for _, text := range []string{original, sides[0], sides[1]} {
-			if strings.Contains(text[strings.Index(text, line)+1:], line) {
+			if onlyIndex(text, line) < 0 {
 				return false
 			}
 		}
 		return true
 	}
-	merged := make([]byte, 0, len(sides[0])+max(0, len(sides[1])-len(original)))
+	var merged pieces
 	at := 0
 	for i, c := range changes {
 		if i > 0 && c.side != changes[i-1].side {
@@ -56,8 +56,10 @@ func MergeApart(base, one, other *File) *File {
 				return nil
 			}
 		}
-		merged = append(append(merged, original[at:c.oldFrom]...), sides[c.side][c.newFrom:c.newTo]...)
+		merged.add(original[at:c.oldFrom])
+		merged.add(sides[c.side][c.newFrom:c.newTo])
 		at = c.oldTo
 	}
-	return NewFile(other.Mode, append(merged, original[at:]...))
+	merged.add(original[at:])
+	return NewFileAt(other.Mode, &merged, merged.size)
 }

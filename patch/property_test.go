@@ -48,12 +48,28 @@ func TestPropertyBytesOutsideReplacementsNeverChange(t *testing.T) {
 	}
 }
 
+// widen makes the lines of every other seed so long that their files are compared a stretch at a time.
+func widen(line string, seed int) string { return strings.Repeat("wide ", seed%2*(seed%50)) + line }
+
+func TestLineCountsOfScatteredEditsAreExact(t *testing.T) {
+	lines := make([]string, 20000)
+	for i := range lines {
+		lines[i] = fmt.Sprintln("line", i)
+	}
+	edits := []gittest.Edit{{Start: 100, Count: 3000}, {Start: 4000, Lines: slices.Repeat([]string{"new\n"}, 5000)}}
+	for at := 5000; at < len(lines); at += 75 {
+		edits = append(edits, gittest.Edit{Start: at, Count: 1, Lines: []string{"one\n", "two\n"}})
+	}
+	change := patch.Change{Old: patch.NewFile(0, []byte(strings.Join(lines, ""))), New: patch.NewFile(0, []byte(gittest.Edited(lines, edits)))}
+	gittest.Equal(t, "the counts", fmt.Sprint(change.LineCounts()), "5400 3200 false")
+}
+
 func TestPropertyUnifiedDiffRebuildsTheFile(t *testing.T) {
 	for seed := range gittest.Rounds("ROUNDS", 300) {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		lines := make([]string, random.IntN(400))
 		for i := range lines {
-			lines[i] = fmt.Sprintln(random.IntN(1 + seed))
+			lines[i] = widen(fmt.Sprintln(random.IntN(1+seed)), seed)
 		}
 		updated := gittest.Edited(lines, randomEdits(random, len(lines), "\n"))
 		change := patch.Change{Old: patch.NewFile(0, []byte(strings.Join(lines, ""))), New: patch.NewFile(0, []byte(updated))}
@@ -127,7 +143,7 @@ func TestPropertyMergeApartAgreesWithGit(t *testing.T) {
 	rounds := gittest.Rounds("ROUNDS", 300)
 	for seed := range rounds {
 		random := rand.New(rand.NewPCG(uint64(seed), 3))
-		line := func() string { return fmt.Sprintln(random.IntN([]int{2, 2, 1000}[random.IntN(3)])) }
+		line := func() string { return widen(fmt.Sprintln(random.IntN([]int{2, 2, 1000}[random.IntN(3)])), seed) }
 		lines := make([]string, 40)
 		for i := range lines {
 			lines[i] = line()

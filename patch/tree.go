@@ -43,6 +43,8 @@ type node struct {
 	before *File    // read on demand
 	disk   *File    // what a resumed run left here, if resumed
 	alias  *node    // the same file under the filesystem's own spelling
+	// caseMatters is set on a folder once it has been seen to tell upper case from lower.
+	caseMatters bool
 
 	resumed bool
 	hunk    int // the one that put the present file here, or removed it; 0 if untouched
@@ -126,7 +128,12 @@ func (t *tree) otherSpelling(parent *node, name string) (*node, error) {
 	if swapped == name {
 		swapped = strings.ToLower(name)
 	}
-	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); swapped == name || err != nil {
+	if swapped == name || parent.caseMatters {
+		return nil, nil
+	}
+	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); err != nil {
+		// Filesystems fold the other letters in their own ways.
+		parent.caseMatters = isASCII(name) && errors.Is(err, fs.ErrNotExist)
 		return nil, nil //nolint:nilerr // no entry under the other case means that case matters
 	}
 	names, err := t.list(parent)

@@ -65,7 +65,8 @@ func diffStat(changes []patch.Change) string {
 	rows := make([]change, len(changes))
 	var nameWidth, most, added, removed int
 	for i, c := range changes {
-		row := newChange(c)
+		var row change
+		row.Added, row.Removed, row.Binary = c.LineCounts()
 		if row.Path = gitfs.QuotePath(c.Path); c.From != "" {
 			row.Path = gitfs.QuotePath(c.From) + " => " + row.Path
 		}

@@ -102,5 +102,5 @@ func (p *program) open() (*gitfs.Repository, error) {
 // the first collection the heap is kept close to what is live, which is mostly file contents.
 func delayFirstCollection() {
 	debug.SetGCPercent(200)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 25)
 }

@@ -51,12 +51,14 @@ type pendingHunk struct {
 	Path string `json:"path"`
 }
 
-func newChange(c patch.Change) change {
-	added, removed, binary := c.LineCounts()
-	return change{
-		Op: c.Op, Path: c.Path, From: c.From, Added: added, Removed: removed,
-		Binary: binary, Overwritten: c.Overwritten != nil,
+// listChanges leaves out the line counts, which can take a diff.
+func listChanges(result *gitfs.Result) []change {
+	rows := make([]change, len(result.Changes))
+	for i, c := range result.Changes {
+		reason := cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
+		rows[i] = change{Op: c.Op, Path: c.Path, From: c.From, Overwritten: c.Overwritten != nil, Staged: reason == "", Reason: reason}
 	}
+	return rows
 }
 
 // newReport describes result, which came from applied. Either may be nil.
@@ -67,11 +69,9 @@ func newReport(result *gitfs.Result, applied *patch.Patch) *report {
 	}
 	r.Exact, r.RolledBack, r.ID, r.Commits = result.Exact, result.RolledBack, result.ID, result.Commits
 	r.Notes = append(r.Notes, result.Notes...)
-	for _, c := range result.Changes {
-		row := newChange(c)
-		row.Reason = cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
-		row.Staged = row.Reason == ""
-		r.Changes = append(r.Changes, row)
+	r.Changes = listChanges(result)
+	for i, c := range result.Changes {
+		r.Changes[i].Added, r.Changes[i].Removed, r.Changes[i].Binary = c.LineCounts()
 	}
 	for _, id := range result.Commits {
 		r.Commit, r.summary = &id, append(r.summary, "Committed "+id[:shortID]+".")

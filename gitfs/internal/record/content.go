@@ -5,8 +5,10 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
+	"slices"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // Permissions are as chmod(2) takes them.
@@ -57,37 +59,40 @@ func (r *Record) Keep(file *patch.File, known ...*Content) *Content {
 // Larger contents are streamed from the record rather than loaded.
 const maxLoadedSize = 16 << 20
 
-// Load returns a content of this record after checking it for damage.
-func (r *Record) Load(content *Content) (*patch.File, error) {
+// Load returns a content of this record after checking it for damage. If one of
+// likely has the same bytes, they are shared. It is safe for concurrent use.
+func (r *Record) Load(content *Content, likely ...*patch.File) (*patch.File, error) {
 	if content == nil {
 		return nil, nil
 	}
-	if content.Blob.file == nil {
-		file, err := r.read(content.Blob)
+	blob := content.Blob
+	blob.loading.Lock()
+	defer blob.loading.Unlock()
+	if blob.file == nil {
+		file, err := r.read(blob, likely)
 		if err != nil {
 			return nil, fmt.Errorf("read record %d: %w", r.ID, err)
 		}
-		content.Blob.file = file
+		blob.file = file
 	}
-	file := content.Blob.file.WithMode(content.Permissions.Mode())
+	file := blob.file.WithMode(content.Permissions.Mode())
 	if file.Umask = content.Umask; content.Link {
 		file.Mode |= fs.ModeSymlink
 	}
 	return file, nil
 }
 
-func (r *Record) read(blob *Blob) (*patch.File, error) {
+func (r *Record) read(blob *Blob, likely []*patch.File) (*patch.File, error) {
 	handle, err := os.Open(r.name)
 	if err != nil {
 		return nil, err
 	}
 	file := patch.NewFileAt(0, section{handle, blob.Offset}, blob.Size)
 	if blob.Size <= maxLoadedSize {
-		data, err := file.Bytes()
+		file, err = inMemory(file, likely)
 		if _ = handle.Close(); err != nil {
 			return nil, err
 		}
-		file = patch.NewFile(0, data)
 	}
 	crc := crc32.NewIEEE()
 	if _, err := file.WriteTo(crc); err != nil {
@@ -97,6 +102,14 @@ func (r *Record) read(blob *Blob) (*patch.File, error) {
 		return nil, errDamaged
 	}
 	return file, nil
+}
+
+func inMemory(file *patch.File, likely []*patch.File) (*patch.File, error) {
+	if i := slices.IndexFunc(likely, file.Equal); i >= 0 {
+		return likely[i], nil
+	}
+	data, err := file.Bytes()
+	return patch.NewFile(0, data), err
 }
 
 type section struct {
@@ -129,19 +142,16 @@ func (r *Record) SetFiles(transitions []patch.Transition) {
 	}
 }
 
-// Transitions loads every file of the record, in order.
-func (r *Record) Transitions() ([]patch.Transition, error) {
+// Transitions loads every file of the record, in order. present holds what is
+// at their paths now, which is likely to be what the record left there.
+func (r *Record) Transitions(present []*patch.File) ([]patch.Transition, error) {
 	transitions := make([]patch.Transition, len(r.Files))
-	for i, file := range r.Files {
-		t := &transitions[i]
+	return transitions, parallel.Each(len(r.Files), func(i int) (err error) {
+		t, file := &transitions[i], r.Files[i]
 		t.Path, t.From, t.Replaced = string(file.Path), string(file.From), file.Replaced
-		var err error
-		if t.Before, err = r.Load(file.Before); err != nil {
-			return nil, err
+		if t.Before, err = r.Load(file.Before); err == nil {
+			t.After, err = r.Load(file.After, present[i])
 		}
-		if t.After, err = r.Load(file.After); err != nil {
-			return nil, err
-		}
-	}
-	return transitions, nil
+		return err
+	})
 }

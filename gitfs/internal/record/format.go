@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -150,7 +151,7 @@ func frameAt(file io.ReaderAt, at, size int64) (description []byte, end int64, o
 // link makes equal blobs one, and reports whether the description is sound.
 // Paths are checked where they are used; ids are checked here, as they reach git's command line.
 func (r *Record) link() bool {
-	blobs := map[Blob]*Blob{}
+	blobs := map[[3]int64]*Blob{}
 	sound := isID(r.Head) && !strings.ContainsAny(r.TempPrefix, `/\`) && (r.TempPrefix == "" || strings.HasPrefix(r.TempPrefix, ".codex-patch-"))
 	if r.Commit != nil {
 		sound = sound && len(r.Commit.New) > 0 && isID(r.Commit.Old)
@@ -174,10 +175,9 @@ func (r *Record) link() bool {
 			if blob == nil || blob.Offset < 0 || blob.Size < 0 || blob.Size > r.size-blob.Offset {
 				return false
 			}
-			if blobs[*blob] == nil {
-				blobs[*blob] = blob
-			}
-			content.Blob = blobs[*blob]
+			key := [3]int64{blob.Offset, blob.Size, int64(blob.CRC)}
+			blobs[key] = cmp.Or(blobs[key], blob)
+			content.Blob = blobs[key]
 		}
 		for _, entry := range []*store.Entry{file.Index, file.IndexAfter()} {
 			sound = sound && (entry == nil || entry.ID != "" && isID(entry.ID))

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -102,25 +103,29 @@ func (j Journal) Find(id int) (*Record, error) {
 	return nil, nil
 }
 
-// Add saves r as the newest record, open. It needs the worktree's lock.
+// Add saves r as the newest record, open. One from [Journal.Expected] is moved, with
+// the contents that it has. It needs the worktree's lock.
 func (j Journal) Add(r *Record) error {
 	r.ID, r.Open, r.Time = 1, true, time.Now().UTC().Truncate(time.Second)
 	for newest := range j.Refs() {
 		r.ID = newest.ID + 1
 		break
 	}
-	if err := r.create(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix)); err != nil {
+	if err := r.saveAs(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix)); err != nil {
 		return err
 	}
 	j.expire()
 	return nil
 }
 
-func (r *Record) create(name string) error {
-	r.name = name
+func (r *Record) saveAs(name string) error {
+	r.name = cmp.Or(r.name, name)
 	err := os.MkdirAll(filepath.Dir(name), 0o700)
 	if err == nil {
 		err = r.Save()
+	}
+	if err == nil && r.name != name {
+		err = r.rename(name)
 	}
 	if err != nil {
 		r.Discard()
@@ -128,14 +133,19 @@ func (r *Record) create(name string) error {
 	return err
 }
 
+func (r *Record) rename(name string) error {
+	err := os.Rename(r.name, name)
+	if err == nil {
+		r.name = name
+	}
+	return err
+}
+
 // Close marks the whole patch as applied.
 func (r *Record) Close() error {
-	closed := strings.TrimSuffix(r.name, openSuffix)
-	if err := os.Rename(r.name, closed); err != nil {
-		return err
-	}
-	r.name, r.Open = closed, false
-	return nil
+	err := r.rename(strings.TrimSuffix(r.name, openSuffix))
+	r.Open = err != nil
+	return err
 }
 
 // Discard removes a record that describes no change.
@@ -169,7 +179,7 @@ func (j Journal) Expect(key string, r *Record) error {
 		removeIfOlder(filepath.Join(filepath.Dir(name), entry.Name()), 24*time.Hour)
 	}
 	_ = os.Remove(name)
-	return r.create(name)
+	return r.saveAs(name)
 }
 
 // Expected returns what Expect saved under key, or nil.

@@ -4,6 +4,7 @@ package record
 
 import (
 	"strconv"
+	"sync"
 	"time"
 
 	"git-codex-patch/gitfs/internal/store"
@@ -107,7 +108,8 @@ type Blob struct {
 	Size   int64  `json:"size"`
 	CRC    uint32 `json:"crc"`
 
-	file *patch.File
+	loading sync.Mutex
+	file    *patch.File
 }
 
 // Path is a path from the top of the worktree. It is stored as the inside of a

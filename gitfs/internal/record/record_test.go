@@ -21,7 +21,7 @@ func TestAnyNameAndModeSurvive(t *testing.T) {
 	gittest.Must(t, journal.Add(saved))
 	read, err := journal.Find(1)
 	gittest.Must(t, err)
-	transitions, err := read.Transitions()
+	transitions, err := read.Transitions(make([]*patch.File, len(read.Files)))
 	gittest.Must(t, err)
 	gittest.Equal(t, "the name", transitions[0].Path, name)
 	gittest.Equal(t, "the mode", transitions[0].Before.Mode, mode)
@@ -59,7 +59,7 @@ func FuzzRecord(f *testing.F) {
 		}
 		r.name = name
 		gittest.Must(t, os.WriteFile(name, content, 0o600))
-		transitions, err := r.Transitions()
+		transitions, err := r.Transitions(make([]*patch.File, len(r.Files)))
 		if err != nil {
 			return
 		}

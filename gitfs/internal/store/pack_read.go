@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,9 +23,9 @@ type pack struct {
 	index *Snapshot
 	count int
 
-	mutex   sync.Mutex
+	opening sync.Once
 	file    *os.File
-	scanner *packfile.Scanner
+	openErr error
 }
 
 // The layout of a version 2 pack index, from gitformat-pack(5).
@@ -31,6 +33,7 @@ const (
 	packIndexMagic = "\xfftOc\x00\x00\x00\x02"
 	packIDsOffset  = len(packIndexMagic) + 256*4
 	largeOffsetBit = 1 << 31
+	maxTrustedSize = 64 << 20 // to allocate on the word of a header
 	maxDeltaDepth  = 4095
 )
 
@@ -82,23 +85,20 @@ func (p *pack) find(hash plumbing.Hash) (offset int64, ok bool) {
 }
 
 func (p *pack) read(offset int64) ([]byte, error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.file == nil {
-		file, err := os.Open(strings.TrimSuffix(p.index.name, ".idx") + ".pack")
-		if err != nil {
-			return nil, err
-		}
-		p.file, p.scanner = file, packfile.NewScanner(file)
+	p.opening.Do(func() { p.file, p.openErr = os.Open(strings.TrimSuffix(p.index.name, ".idx") + ".pack") })
+	if p.openErr != nil {
+		return nil, p.openErr
 	}
+	scanner := packfile.NewScanner(io.NewSectionReader(p.file, 0, math.MaxInt64))
 	var deltas [][]byte
 	for found := true; found && len(deltas) <= maxDeltaDepth; {
-		header, err := p.scanner.SeekObjectHeader(offset)
+		header, err := scanner.SeekObjectHeader(offset)
 		if err != nil {
 			return nil, err
 		}
 		var content bytes.Buffer
-		if _, _, err := p.scanner.NextObject(&content); err != nil {
+		content.Grow(int(min(max(header.Length, 0), maxTrustedSize)))
+		if _, _, err := scanner.NextObject(&content); err != nil {
 			return nil, err
 		}
 		switch header.Type {
