@@ -66,6 +66,6 @@ func (p *program) codexHook() {
 		p.say("warning", "git codex-patch staged nothing: "+failure.Error())
 	}
 	if err == nil && result != nil {
-		p.warnUnstaged(&report{Changes: listChanges(result)})
+		p.warnUnstaged(newReport(result, nil))
 	}
 }

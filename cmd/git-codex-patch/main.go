@@ -37,7 +37,6 @@ type program struct {
 
 func run(args []string) int {
 	p := &program{output: newOutput()}
-	go p.listen()
 	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
 	delayFirstCollection()
 	var err error

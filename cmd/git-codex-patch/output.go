@@ -92,6 +92,7 @@ func (o *output) finish(err error) int {
 }
 
 func (o *output) printJSON(r *report) {
+	r.countLines()
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -136,6 +137,7 @@ func (o *output) describe(op patch.Op, from, path string) string {
 }
 
 func (o *output) printChanges(r *report) {
+	r.countLines()
 	for _, c := range r.Changes {
 		details := o.stdout.paint(green, fmt.Sprint("+", c.Added)) + " " + o.stdout.paint(red, fmt.Sprint("-", c.Removed))
 		if c.Binary {

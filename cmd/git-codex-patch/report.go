@@ -7,6 +7,7 @@ import (
 	"git-codex-patch/gitfs"
 	"git-codex-patch/hooks"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // report is the outcome of a command. It is printed as text or, as it stands, as JSON.
@@ -44,6 +45,8 @@ type change struct {
 	Removed     int          `json:"removed"`
 	Binary      bool         `json:"binary,omitempty"`
 	Overwritten bool         `json:"overwritten,omitempty"`
+
+	source patch.Change
 }
 
 type pendingHunk struct {
@@ -51,14 +54,13 @@ type pendingHunk struct {
 	Path string `json:"path"`
 }
 
-// listChanges leaves out the line counts, which can take a diff.
-func listChanges(result *gitfs.Result) []change {
-	rows := make([]change, len(result.Changes))
-	for i, c := range result.Changes {
-		reason := cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
-		rows[i] = change{Op: c.Op, Path: c.Path, From: c.From, Overwritten: c.Overwritten != nil, Staged: reason == "", Reason: reason}
-	}
-	return rows
+// countLines is left until the counts are to be printed, since it can take a diff of each file.
+func (r *report) countLines() {
+	_ = parallel.Each(len(r.Changes), func(i int) error {
+		c := &r.Changes[i]
+		c.Added, c.Removed, c.Binary = c.source.LineCounts()
+		return nil
+	})
 }
 
 // newReport describes result, which came from applied. Either may be nil.
@@ -69,9 +71,11 @@ func newReport(result *gitfs.Result, applied *patch.Patch) *report {
 	}
 	r.Exact, r.RolledBack, r.ID, r.Commits = result.Exact, result.RolledBack, result.ID, result.Commits
 	r.Notes = append(r.Notes, result.Notes...)
-	r.Changes = listChanges(result)
-	for i, c := range result.Changes {
-		r.Changes[i].Added, r.Changes[i].Removed, r.Changes[i].Binary = c.LineCounts()
+	for _, c := range result.Changes {
+		reason := cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
+		r.Changes = append(r.Changes, change{
+			Op: c.Op, Path: c.Path, From: c.From, Overwritten: c.Overwritten != nil, Staged: reason == "", Reason: reason, source: c,
+		})
 	}
 	for _, id := range result.Commits {
 		r.Commit, r.summary = &id, append(r.summary, "Committed "+id[:shortID]+".")
