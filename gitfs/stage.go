@@ -163,11 +163,16 @@ func (st *staging) askIgnoreRules(barriers map[string]Reason) (err error) {
 	return err
 }
 
+// changedBack reports whether t is listed only because an earlier part of the same change had altered its path.
+func (st *staging) changedBack(t *patch.Transition) bool {
+	return t.Before == t.After && t.From == "" && st.movedTo[t.Path] == ""
+}
+
 func (st *staging) isIgnored(path string) bool { return st.ignored[path] && st.base[path] == nil }
 
 func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcome, error) {
-	if t.Before == t.After && t.From == "" && st.movedTo[t.Path] == "" {
-		return outcome{entry: target[t.Path]}, nil // changed by an earlier part, and changed back
+	if st.changedBack(t) {
+		return outcome{entry: target[t.Path]}, nil
 	}
 	source := st.source(t)
 	var old *store.Entry

@@ -213,7 +213,7 @@ func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, 
 func (st *staging) reasons(outcomes []outcome) map[string]Reason {
 	reasons := map[string]Reason{}
 	for i, o := range outcomes {
-		if t := st.transitions[i]; o.reason != "" && t.Before != t.After {
+		if t := &st.transitions[i]; o.reason != "" && !st.changedBack(t) {
 			reasons[t.Path] = o.reason
 		}
 	}

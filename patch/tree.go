@@ -132,9 +132,9 @@ func (t *tree) otherSpelling(parent *node, name string) (*node, error) {
 		return nil, nil
 	}
 	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); err != nil {
-		// Filesystems fold the other letters in their own ways.
+		// Only ASCII speaks for the whole folder: filesystems fold other letters in their own ways.
 		parent.caseMatters = isASCII(name) && errors.Is(err, fs.ErrNotExist)
-		return nil, nil //nolint:nilerr // no entry under the other case means that case matters
+		return nil, nil
 	}
 	names, err := t.list(parent)
 	if _, listed := slices.BinarySearch(names, name); err != nil || listed {

@@ -9,13 +9,13 @@ import (
 // invalidateFolders returns the pieces of the TREE extension with the folders of paths marked as changed.
 // It is only a cache, so one that cannot be read is dropped.
 func invalidateFolders(cacheTree []byte, paths []string) [][]byte {
-	e := cacheTreeEditor{tree: cacheTree, changed: withAncestors(paths), pieces: [][]byte{nil}}
+	e := cacheTreeEditor{tree: cacheTree, changed: withAncestors(paths)}
 	if len(cacheTree) == 0 || !e.node("", true, 0) || e.at < len(cacheTree) {
 		return nil
 	}
-	pieces := append(e.pieces, cacheTree[e.copied:])
-	pieces[0] = binary.BigEndian.AppendUint32([]byte("TREE"), uint32(totalSize(pieces)))
-	return pieces
+	e.pieces = append(e.pieces, cacheTree[e.copied:])
+	header := binary.BigEndian.AppendUint32([]byte("TREE"), uint32(totalSize(e.pieces)))
+	return append([][]byte{header}, e.pieces...)
 }
 
 type cacheTreeEditor struct {

@@ -84,6 +84,34 @@ func TestSpliceKeepsTheCacheTreeOfOtherFolders(t *testing.T) {
 	gittest.Equal(t, "the tree", r.Shell("git ls-tree -r --name-only $(git write-tree)"), "a/c/f\nd/f\n")
 }
 
+func TestALargeIndexIsRightWhateverWasAnticipated(t *testing.T) {
+	r := gittest.New(t, gittest.Files{"file": "text\n"})
+	entry := &Entry{Mode: filemode.Regular, ID: strings.TrimSpace(r.Git("rev-parse", ":file"))}
+	r.Shell(`seq 10000 49999 | awk '{print "100644 ` + entry.ID + `\tfolder/" $0}' | git update-index --index-info; git write-tree; cp .git/index ../index`)
+	changed := &Entry{Mode: filemode.Executable, ID: entry.ID}
+	candidates := [][]Update{
+		{{Path: "folder/20000", Entry: changed}}, {{Path: "folder/40000", Entry: changed}},
+		{{Path: "folder/30000"}}, {{Path: "folder/45000"}, {Path: "folder/30000x", Entry: entry}},
+	}
+	for _, updates := range candidates {
+		r.Shell("cp ../index .git/index")
+		for _, update := range updates {
+			r.Shell("echo '" + configOf(r).IndexInfo(update) + "' | git update-index --index-info")
+		}
+		want := r.Git("write-tree")
+		for _, anticipated := range candidates {
+			r.Shell("cp ../index .git/index")
+			index, err := configOf(r).OpenIndex(true)
+			gittest.Must(t, err)
+			index.Anticipate(anticipated)
+			gittest.Must(t, index.Write(t.Context(), r.Path(".git/draft"), updates))
+			index.Close()
+			// Only fsck checks the checksum.
+			gittest.Equal(t, "the tree", r.Shell("mv .git/draft .git/index; git fsck --no-dangling; git write-tree"), want)
+		}
+	}
+}
+
 func TestScanningAgreesWithGit(t *testing.T) {
 	long := strings.Repeat("long/", 40) + "name"
 	r := gittest.New(t, gittest.Files{"a/b": "1", "a/bc/d": "", "a.b": "2", long: "3", "m*": "4", "z": "5"})

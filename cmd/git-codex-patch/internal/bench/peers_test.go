@@ -1,13 +1,16 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"git-codex-patch/gitfs"
 	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/patch"
 )
 
 func (w *workload) updateIndex() step {
@@ -15,11 +18,12 @@ func (w *workload) updateIndex() step {
 	return step{args: []string{"git", "update-index", "--stdin"}, stdin: w.Path("../paths")}
 }
 
+func (w *workload) stagingPeers() []contender {
+	return append(w.codex("Codex + git", w.updateIndex()), contender{name: "git apply", steps: []step{git("apply", "--index", w.diff)}})
+}
+
 func (w *workload) raceStaging(title string) {
-	w.race(title+", staged", w.checkStaged, slices.Concat(
-		[]contender{{steps: []step{ours("apply", w.patch)}}},
-		w.codex("Codex + git", w.updateIndex()),
-		[]contender{{name: "git apply", steps: []step{git("apply", "--index", w.diff)}}})...)
+	w.race(title+", staged", w.checkStaged, append([]contender{{steps: []step{ours("apply", w.patch)}}}, w.stagingPeers()...)...)
 }
 
 func (w *workload) raceCommit(title string) {
@@ -49,6 +53,9 @@ func BenchmarkPeers(b *testing.B) {
 		if w.raceStaging(name); name == "small" || name == "large" {
 			w.raceCommit(name)
 		}
+		if name == "small" {
+			w.race("start-up alone, against the small patch", func() {}, append([]contender{{steps: []step{ours("--version")}}}, w.stagingPeers()...)...)
+		}
 	})
 }
 
@@ -73,6 +80,7 @@ func BenchmarkInterfaces(b *testing.B) {
 		against("a failing patch", w.checkUntouched, stale, staleDiff)
 
 		w.race(name+", apply_patch", w.checkWritten, append([]contender{{steps: []step{{args: []string{"apply_patch"}, stdin: w.patch}}}}, w.codex("Codex")...)...)
+		w.race(name+", package gitfs", w.checkStaged, append([]contender{{steps: []step{{call: w.applyInProcess}}}}, w.stagingPeers()...)...)
 		w.race(name+", undo", w.checkUntouched,
 			contender{prepare: func() { w.run(ours("apply", w.patch)) }, steps: []step{ours("undo")}},
 			contender{name: "git apply -R", prepare: func() { w.Git("apply", "--index", w.diff) }, steps: []step{git("apply", "--index", "-R", w.diff)}})
@@ -96,9 +104,21 @@ func BenchmarkInterfaces(b *testing.B) {
 	})
 }
 
+func (w *workload) applyInProcess() {
+	p, err := patch.Parse([]byte(w.Read("../change.patch")))
+	gittest.Must(w, err)
+	repo, err := gitfs.Open(w.Context(), w.Dir)
+	gittest.Must(w, err)
+	_, err = repo.Apply(w.Context(), p, gitfs.ApplyOptions{})
+	gittest.Must(w, errors.Join(err, repo.Close()))
+}
+
 // BenchmarkRepositories times repositories in which git does part of the work.
 func BenchmarkRepositories(b *testing.B) {
 	each(b, sizes[:3], func(name string, w *workload) {
+		w.Git("config", "include.path", "absent")
+		w.raceStaging(name + ", an include")
+		w.Git("config", "--unset", "include.path")
 		w.Write(gittest.Files{".git/info/attributes": "* text=auto\n"})
 		w.raceStaging(name + ", text=auto")
 		hooks := []string{".git/hooks/pre-commit", ".git/hooks/commit-msg"}
@@ -127,7 +147,8 @@ func BenchmarkHistory(b *testing.B) {
 	title := fmt.Sprintf("%d applications, ", len(hunks))
 	w.race(title+"commit", w.checkCommitted,
 		contender{prepare: applied, steps: []step{ours("commit", "-m", "Change")}},
-		contender{name: "git commit", prepare: applied, steps: []step{git("commit", "-q", "-m", "Change")}})
+		contender{name: "git commit", prepare: applied, steps: []step{git("commit", "-m", "Change")}},
+		contender{name: "git commit -q", prepare: applied, steps: []step{git("commit", "-q", "-m", "Change")}})
 	for _, command := range [][]string{{"undo"}, {"log"}, {"hook", "pre-commit"}} {
 		w.race(title+strings.Join(command, " "), func() {}, contender{prepare: applied, steps: []step{ours(command...)}})
 	}

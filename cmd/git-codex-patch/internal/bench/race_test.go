@@ -17,11 +17,12 @@ import (
 
 func TestMain(m *testing.M) { gittest.Main(m) }
 
-// step is one process.
+// step is one process, or a call of the library.
 type step struct {
 	args  []string
 	stdin string // a file
 	fails bool
+	call  func()
 }
 
 func git(args ...string) step { return step{args: append([]string{"git"}, args...)} }
@@ -48,6 +49,11 @@ func (w *workload) codex(name string, then ...step) []contender {
 }
 
 func (w *workload) run(s step, wrapper ...string) time.Duration {
+	if s.call != nil {
+		start := time.Now()
+		s.call()
+		return time.Since(start)
+	}
 	args := slices.Concat(wrapper, s.args)
 	cmd := w.Command(args[0], args[1:]...)
 	output, err := os.Create(w.Path("../output"))
@@ -79,7 +85,7 @@ func (w *workload) ready(c contender) {
 // peakMemory needs GNU time: a child of this large process would report this process's peak.
 func (w *workload) peakMemory(c contender) string {
 	timer, err := exec.LookPath("time")
-	if err != nil {
+	if err != nil || c.steps[0].call != nil {
 		return "?"
 	}
 	w.ready(c)
