@@ -6,7 +6,6 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
-	"git-codex-patch/patch/parallel"
 )
 
 // storeContents writes the blobs that the outcomes lack. Files that git converts
@@ -138,75 +137,6 @@ func (st *staging) writeIndex(outcomes []outcome, rec *record.Record) error {
 		}
 	}
 	return st.updateIndex(st.seen, updates)
-}
-
-// recordStaging notes the new entries in rec, whose files are the transitions,
-// with the content of each old entry that nothing else in rec can give back.
-func (st *staging) recordStaging(outcomes []outcome, rec *record.Record) error {
-	bySource := map[string]outcome{}
-	for i, o := range outcomes {
-		if source := st.source(&st.transitions[i]); source != nil && (o.clean || o.old != nil) {
-			bySource[source.Path] = o
-		}
-	}
-	saved := make([]*patch.File, len(outcomes))
-	err := parallel.Each(len(outcomes), func(i int) (err error) {
-		t, o, file := &st.transitions[i], outcomes[i], rec.Files[i]
-		old := st.base[t.Path]
-		if file.Index, file.Staged = old, nil; o.reason != "" || o.entry.Same(old) {
-			return nil
-		}
-		file.Staged = &record.Staged{Entry: o.entry}
-		if known, ok := bySource[t.Path]; ok || old == nil || old.IntentToAdd {
-			saved[i] = known.old
-			return nil
-		}
-		if t.Before != nil {
-			if held, _ := st.convert.holds(t.Path, old, t.Before); held {
-				return nil
-			}
-		}
-		saved[i], err = st.blob(old)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for i, content := range saved {
-		if content != nil {
-			rec.Files[i].Staged.Saved = rec.Keep(content)
-		}
-	}
-	return rec.Save()
-}
-
-// revive returns the entry that file had before rec, and stores its content again if git has pruned it.
-func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, error) {
-	if file.Index == nil || file.Staged == nil {
-		return file.Index, nil
-	}
-	if has, err := st.objects.Has(st.ctx, file.Index.ID); has || err != nil {
-		return file.Index, err
-	}
-	content, err := rec.Load(file.Staged.Saved)
-	if file.Index.IntentToAdd {
-		content = patch.NewFile(0, nil)
-	} else if content == nil && err == nil {
-		if content, err = rec.Load(file.Before); content != nil {
-			if id, _ := st.store.BlobID(content); id != file.Index.ID {
-				content, err = st.convert.converted(string(file.Path), content, nil)
-			}
-		}
-	}
-	if err != nil || content == nil {
-		return nil, err
-	}
-	entry := *file.Index
-	if entry.ID, err = st.store.BlobID(content); err == nil && st.lock != nil {
-		_, err = st.objects.WriteBlobs(st.ctx, []*patch.File{content})
-	}
-	st.savedBlobs[entry.ID] = content
-	return &entry, err
 }
 
 // reasons lists the paths that are left out.

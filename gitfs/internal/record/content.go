@@ -146,7 +146,7 @@ func (r *Record) SetFiles(transitions []patch.Transition) {
 // at their paths now, which is likely to be what the record left there.
 func (r *Record) Transitions(present []*patch.File) ([]patch.Transition, error) {
 	transitions := make([]patch.Transition, len(r.Files))
-	return transitions, parallel.Each(len(r.Files), func(i int) (err error) {
+	err := parallel.Each(len(r.Files), func(i int) (err error) {
 		t, file := &transitions[i], r.Files[i]
 		t.Path, t.From, t.Replaced = string(file.Path), string(file.From), file.Replaced
 		if t.Before, err = r.Load(file.Before); err == nil {
@@ -154,4 +154,8 @@ func (r *Record) Transitions(present []*patch.File) ([]patch.Transition, error) 
 		}
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return transitions, nil
 }

@@ -24,12 +24,6 @@ type Location struct {
 	SHA256              bool
 }
 
-// Settings holds the last value of each key, spelled as git config --list spells it.
-type Settings map[string]string
-
-// implicitValue stands for the value of a key that has no equals sign.
-const implicitValue = "true"
-
 // Find returns what git would use in dir, which is absolute.
 func Find(ctx context.Context, dir string) (Location, Settings, error) {
 	if location, settings, ok := readOrdinary(dir); ok {

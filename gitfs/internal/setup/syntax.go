@@ -2,26 +2,6 @@ package setup
 
 import "strings"
 
-// Get returns the last value of key. Only a subsection's case matters.
-func (s Settings) Get(key string) (value string, set bool) {
-	key, _ = canonicalKey(key)
-	value, set = s[key]
-	return value, set
-}
-
-func canonicalKey(key string) (canonical string, valid bool) {
-	first, last := strings.Index(key, ".")+1, strings.LastIndex(key, ".")+1
-	section, subsection, name := strings.ToLower(key[:first]), key[first:last], strings.ToLower(key[last:])
-	return section + subsection + name, isName(strings.TrimSuffix(section, ".")) && isName(name) && !strings.Contains(subsection, "\n")
-}
-
-const lowerLetters = "abcdefghijklmnopqrstuvwxyz"
-
-// isName accepts a section's or a variable's name in lower case.
-func isName(name string) bool {
-	return name != "" && strings.Contains(lowerLetters, name[:1]) && strings.Trim(name, lowerLetters+"0123456789-") == ""
-}
-
 // parse adds the settings in a file of git-config(1)'s syntax. It declines what is
 // wrong, rare or read differently by different gits. go-git's decoder cannot tell a
 // bare key, which is true, from an empty value, which is false.
@@ -47,7 +27,7 @@ func (s Settings) parse(text string) bool {
 				value, rest, ok = parseValue(text[len(name)+1:])
 			}
 			key, valid := canonicalKey(section + "." + strings.TrimRight(name, " \t"))
-			s[key], ok = value, ok && valid && isASCII(name) && !strings.Contains(name, ".")
+			s[key], ok = value, ok && valid && !strings.Contains(name, ".")
 		}
 		if text = rest; !ok {
 			return false
@@ -59,7 +39,7 @@ func (s Settings) parse(text string) bool {
 func parseHeader(line string) (section string, ok bool) {
 	inside, closed := strings.CutSuffix(line[1:], "]")
 	section, quoted, nested := strings.Cut(inside, ` "`)
-	if ok = closed && isASCII(section) && isName(strings.ToLower(section)); !nested {
+	if ok = closed && isName(section); !nested {
 		return section, ok
 	}
 	subsection, closed := strings.CutSuffix(quoted, `"`)
@@ -100,8 +80,4 @@ func parseValue(text string) (value, rest string, ok bool) {
 		}
 	}
 	return string(out), text, !quoted
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
 }
