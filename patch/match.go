@@ -32,8 +32,9 @@ type matcher struct {
 	text    *text
 	noNFC   bool
 	workers int
-	wanted  []string        // every line that will be sought
-	walked  [folded + 1]int // lines stepped over
+	wanted  []string         // every line that will be sought
+	walked  [folded + 1]int  // lines stepped over
+	missed  [folded + 1]bool // a search has found nothing, as others then tend to
 	hits    [folded + 1]map[string]*[]int32
 }
 
@@ -147,9 +148,11 @@ func (m *matcher) scan(t tier) map[string]*[]int32 {
 	return hits
 }
 
-// A tier is indexed once searches have stepped over the text this many times.
-// A patch that applies in order takes two: one to see that its first chunk has no other place.
-const walksBeforeIndex = 2
+// worthIndexing reports whether searches have gone over the text more often than
+// a patch that applies in order needs: once, and once to see that its first chunk has no other place.
+func (m *matcher) worthIndexing(t tier) bool {
+	return m.hits[t] != nil || m.missed[t] || m.walked[t] > 2*m.text.len()+len(m.wanted)
+}
 
 // places yields each line from which pattern matches at tier t, starting at
 // from. It is Knuth-Morris-Pratt, so linear at worst, and once the tier is
@@ -162,7 +165,7 @@ func (m *matcher) places(pattern []string, t tier, from int) iter.Seq[int] {
 		}
 		var rarest int
 		var hits []int32
-		indexed := m.hits[t] != nil || m.walked[t] > walksBeforeIndex*m.text.len()+len(m.wanted)
+		indexed := m.worthIndexing(t)
 		if indexed {
 			if rarest, hits = m.rarest(keys, t, from); len(hits) == 0 {
 				return
@@ -236,6 +239,7 @@ func (m *matcher) find(pattern []string, lowest tier, from int) (start int, t ti
 		for start := range m.places(pattern, t, from) {
 			return start, t, true
 		}
+		m.missed[t] = true
 	}
 	return 0, 0, false
 }

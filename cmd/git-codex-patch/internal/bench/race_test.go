@@ -101,7 +101,7 @@ func (w *workload) peakMemory(c contender) string {
 // race runs the contenders in turn, checks each outcome, and prints medians and
 // how many times as fast the first contender is.
 func (w *workload) race(title string, check func(), contenders ...contender) {
-	const leastRounds, mostRounds, budget = 5, 101, 8 * time.Second
+	const leastRounds, mostRounds, budget = 11, 101, 8 * time.Second
 	gittest.Install(w)
 	if scale > 1 {
 		contenders = contenders[:1] // git apply is quadratic in the long workloads
