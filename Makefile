@@ -79,7 +79,7 @@ bench:
 
 stress:
 	KILLS=1000 RACES=10 go test $(CMD)/internal/stress -v -count 1 -timeout 0
-	ROUNDS=2000 go test ./patch ./gitfs -run Property -count 1 -timeout 0
+	ROUNDS=2000 go test ./patch ./gitfs/... -run Property -count 1 -timeout 0
 
 fuzz:
 	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)
