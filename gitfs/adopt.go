@@ -14,11 +14,11 @@ func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) err
 	if !r.IsGit() {
 		return nil
 	}
-	s, err := r.begin(ctx, Feedback{})
-	if err != nil {
+	s := r.beginReading(ctx)
+	defer s.end()
+	if err := s.waitForTurn(); err != nil {
 		return err
 	}
-	defer s.end()
 	plan := patch.NewPlan(r.worktree, p, r.patchOptions(patch.Options{Compat: true}))
 	if len(plan.Transitions) == 0 {
 		return plan.Err()

@@ -2,8 +2,6 @@ package gitfs
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/setup"
@@ -56,9 +53,8 @@ func (s *session) newConversions(paths []string, index store.Entries) *conversio
 			}
 		}
 		for _, name := range names {
-			content, err := os.ReadFile(name)
-			text = append(text, content...)
-			complete = complete && (err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR))
+			content, ok := setup.ReadOptional(name)
+			text, complete = append(text, content...), complete && ok
 		}
 		return text, complete
 	})

@@ -5,7 +5,6 @@ import (
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/gitfs/gittest"
-	"git-codex-patch/patch"
 )
 
 func TestMain(m *testing.M) { gittest.Main(m) }
@@ -18,11 +17,4 @@ func open(r *gittest.Repo) *gitfs.Repository {
 	gittest.Must(r, err)
 	r.Cleanup(func() { gittest.Must(r, repo.Close()) })
 	return repo
-}
-
-func parse(t testing.TB, text string) *patch.Patch {
-	t.Helper()
-	p, err := patch.Parse([]byte(text))
-	gittest.Must(t, err)
-	return p
 }

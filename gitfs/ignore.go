@@ -10,6 +10,7 @@ import (
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
 )
 
 // matchIgnoreRules asks git which of paths the rules will ignore once transitions are written.
@@ -21,7 +22,7 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 	git := s.git
 	// Git must not see the old rules, a link where a folder is about to be, or a folder where a file is.
 	if s.Config.enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
-		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && isFolder(s.inWorktree(t.Path))
+		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && folders.Exists(os.Lstat, s.inWorktree(t.Path))
 	}) {
 		shadow, err := s.shadowIgnoreFiles(paths, transitions)
 		if err != nil {
@@ -43,11 +44,6 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return ignored, nil
-}
-
-func isFolder(name string) bool {
-	info, err := os.Lstat(name)
-	return err == nil && info.IsDir()
 }
 
 // shadowIgnoreFiles makes a worktree of nothing but the future ignore files that govern paths.

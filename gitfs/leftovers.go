@@ -29,7 +29,7 @@ func (s *session) clearTemporaryFiles(rec *record.Record) {
 			if existed[dir] != 0 {
 				break
 			}
-			if info, err := worktree.Lstat(dir); err == nil && info.IsDir() {
+			if folders.Exists(worktree.Lstat, dir) {
 				_ = worktree.Remove(dir)
 			}
 		}

@@ -135,7 +135,7 @@ func (s *scenario) options() (opts gitfs.ApplyOptions) {
 }
 
 func (s *scenario) apply(opts gitfs.ApplyOptions, hunks ...string) string {
-	result, err := open(s.Repo).Apply(s.Context(), parse(s, gittest.Envelope(hunks...)), opts)
+	result, err := open(s.Repo).Apply(s.Context(), gittest.Parse(s, gittest.Envelope(hunks...)), opts)
 	outcome := fmt.Sprint(result.Pending, result.Unstaged)
 	for _, c := range result.Changes {
 		outcome += fmt.Sprint(" ", c.Op, " ", c.From, " ", c.Path, ",")
@@ -250,7 +250,7 @@ func TestPropertyDiffGivesTheSameTree(t *testing.T) {
 	eachSeed(t, 40, func(t *testing.T, seed int) {
 		byDiff, byPatch := newScenario(t, seed), newScenario(t, seed)
 		repo := open(byDiff.Repo)
-		result, _ := repo.Preview(t.Context(), parse(t, gittest.Envelope(byDiff.hunks...)), patch.Options{Force: true})
+		result, _ := repo.Preview(t.Context(), gittest.Parse(t, gittest.Envelope(byDiff.hunks...)), patch.Options{Force: true})
 		var diff strings.Builder
 		gittest.Must(t, repo.WriteDiff(&diff, &result.Delta, 1+seed%4))
 		t.Log(&diff)

@@ -16,7 +16,7 @@ func appliedWithRecord(t *testing.T, change func(record string) string) (*gittes
 	r := gittest.Folder(t)
 	r.Shell(fixture.Read("repository.sh"))
 	start := r.State()
-	_, err := open(r).Apply(t.Context(), parse(t, fixture.Read("change.patch")), gitfs.ApplyOptions{Commit: &gitfs.CommitOptions{Message: "Change"}})
+	_, err := open(r).Apply(t.Context(), gittest.Parse(t, fixture.Read("change.patch")), gitfs.ApplyOptions{Commit: &gitfs.CommitOptions{Message: "Change"}})
 	gittest.Must(t, err)
 	gittest.Must(t, os.RemoveAll(r.Path(".git/codex-patch")))
 	r.Write(files{".git/codex-patch/records/0/1": change(fixture.Read("record"))})

@@ -30,7 +30,7 @@ func TestReplayHistory(t *testing.T) {
 	for _, commit := range commits {
 		text, inexpressible := r.CommitAsPatch(previous, commit)
 		if text != "" {
-			_, err := repo.Apply(t.Context(), parse(t, text), gitfs.ApplyOptions{StageOptions: gitfs.StageOptions{IncludeIgnored: true}})
+			_, err := repo.Apply(t.Context(), gittest.Parse(t, text), gitfs.ApplyOptions{StageOptions: gitfs.StageOptions{IncludeIgnored: true}})
 			gittest.Must(t, err)
 		}
 		if byHand += len(inexpressible) / 2; len(inexpressible) > 0 {

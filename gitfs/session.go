@@ -70,36 +70,39 @@ func (r *Repository) beginReading(ctx context.Context) *session {
 
 // begin waits for its turn in the worktree.
 func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, error) {
+	return r.beginOrRead(ctx, false, feedback)
+}
+
+// beginOrRead starts a session that will need the index.
+func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Feedback) (*session, error) {
 	s := r.beginReading(ctx)
+	if s.prefetchIndex(); readOnly {
+		return s, nil
+	}
 	if s.hookOutput = feedback.HookOutput; feedback.Progress != nil {
 		s.progress = feedback.Progress
 	}
-	s.prefetchIndex()
-	s.progress("Waiting for another run")
-	err := s.takeLock()
-	if err != nil {
+	if err := s.waitForTurn(); err != nil {
 		s.end()
-	}
-	switch {
-	case errors.Is(err, lock.ErrBusy):
-		return nil, refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
-	case ctx.Err() != nil && err != nil:
 		return nil, err
-	case err != nil:
-		return nil, wrap(CodeRecord, "lock the worktree", err)
 	}
-	lock.Index(s.location.IndexFile).ClearLeftovers()
-	_ = os.RemoveAll(s.lockName + ".tmp")
 	return s, nil
 }
 
-func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Feedback) (*session, error) {
-	if readOnly {
-		s := r.beginReading(ctx)
-		s.prefetchIndex()
-		return s, nil
+// waitForTurn makes s a session that may write.
+func (s *session) waitForTurn() error {
+	s.progress("Waiting for another run")
+	switch err := s.takeLock(); {
+	case errors.Is(err, lock.ErrBusy):
+		return refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
+	case s.ctx.Err() != nil && err != nil:
+		return err
+	case err != nil:
+		return wrap(CodeRecord, "lock the worktree", err)
 	}
-	return r.begin(ctx, feedback)
+	lock.Index(s.location.IndexFile).ClearLeftovers()
+	_ = os.RemoveAll(s.lockName + ".tmp")
+	return nil
 }
 
 // takeLock takes the worktree's lock. A run that a hook has started takes the

@@ -35,7 +35,7 @@ func BenchmarkPlan(b *testing.B) {
 			fsys, text := newFS(b, files{"f": c.file}), gittest.Envelope(gittest.Update("f", "", c.chunks))
 			b.ReportAllocs()
 			for b.Loop() {
-				gittest.Equal(b, "the code", firstError(b, patch.NewPlan(fsys, mustParse(b, text), patch.Options{}).Err()).Code, c.code)
+				gittest.Equal(b, "the code", firstError(b, patch.NewPlan(fsys, gittest.Parse(b, text), patch.Options{}).Err()).Code, c.code)
 			}
 		})
 	}

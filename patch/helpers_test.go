@@ -55,13 +55,6 @@ func contentsOf(t testing.TB, fsys billy.Filesystem) files {
 	return found
 }
 
-func mustParse(t testing.TB, text string) *patch.Patch {
-	t.Helper()
-	p, err := patch.Parse([]byte(text))
-	gittest.Must(t, err)
-	return p
-}
-
 // firstError returns an empty error for nil, so that its code can be compared.
 func firstError(t testing.TB, err error) *patch.Error {
 	t.Helper()

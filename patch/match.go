@@ -7,9 +7,9 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"git-codex-patch/patch/parallel"
-
 	"golang.org/x/text/unicode/norm"
+
+	"git-codex-patch/patch/parallel"
 )
 
 // tier is how loosely lines are compared. Each includes those before it.

@@ -82,7 +82,7 @@ func TestGrammar(t *testing.T) {
 			strict, err := patch.ParseStrict([]byte(c.text))
 			gittest.Must(t, err)
 			gittest.Equal(t, "the strict reading", describe(strict), c.want)
-			gittest.Equal(t, "the lenient reading", describe(mustParse(t, c.text)), c.want)
+			gittest.Equal(t, "the lenient reading", describe(gittest.Parse(t, c.text)), c.want)
 		})
 	}
 }
@@ -125,7 +125,7 @@ func TestWrappersAndSlips(t *testing.T) {
 		"no newline in chunk":  {gittest.Envelope("*** Update File: f\n-a\n\\ No newline at end of file\n+b\n"), "update f [-a|+b|$]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			gittest.Equal(t, "the reading", describe(mustParse(t, c.text)), c.want)
+			gittest.Equal(t, "the reading", describe(gittest.Parse(t, c.text)), c.want)
 			if p, err := patch.ParseStrict([]byte(c.text)); err == nil && describe(p) == c.want {
 				t.Error("strict parsing accepted it")
 			}
@@ -138,7 +138,7 @@ func TestChunkHeaderSlips(t *testing.T) {
 		"@@ x @@": "@x|", "@@ @@": "", "@@ -6,2 +6,3 @@": "#6|", "@@ -6 +6 @@ def f():": "#6|@def f():|", "@@ -x": "@-x|",
 	} {
 		text := gittest.Envelope(gittest.Update("f", "", header+"\n-b\n"))
-		gittest.Equal(t, header, describe(mustParse(t, text)), "update f ["+want+"-b]")
+		gittest.Equal(t, header, describe(gittest.Parse(t, text)), "update f ["+want+"-b]")
 	}
 }
 

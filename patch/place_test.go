@@ -22,7 +22,7 @@ func runEdits(t *testing.T, opts patch.Options, cases []editCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			fsys := newFS(t, files{"f": lines(c.old)})
-			_, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(gittest.Update("f", "", lines(c.chunks)))), opts)
+			_, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(gittest.Update("f", "", lines(c.chunks)))), opts)
 			if firstError(t, err).Code != c.code {
 				t.Fatalf("got %v, want code %q", err, c.code)
 			}

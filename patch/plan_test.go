@@ -87,7 +87,7 @@ func TestHunks(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			fsys := newFS(t, c.before)
 			before := contentsOf(t, fsys)
-			delta, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(c.hunks)), c.opts)
+			delta, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(c.hunks)), c.opts)
 			if firstError(t, err).Code != c.code {
 				t.Fatalf("got %v, want code %q", err, c.code)
 			}
@@ -102,14 +102,14 @@ func TestHunks(t *testing.T) {
 
 func TestGitIsProtectedHoweverSpelled(t *testing.T) {
 	for _, name := range []string{".git", ".GIT/x", "d/.git/x", "d/../.git/x", ".git./x", ".git /x", "GIT~1/x", ".g\u200cit/x", ".git::$INDEX_ALLOCATION/x", `d\.git\x`} {
-		_, err := patch.Apply(t.Context(), newFS(t, nil), mustParse(t, gittest.Envelope(add(name, ""))), patch.Options{Force: true, Compat: true})
+		_, err := patch.Apply(t.Context(), newFS(t, nil), gittest.Parse(t, gittest.Envelope(add(name, ""))), patch.Options{Force: true, Compat: true})
 		gittest.Equal(t, name, firstError(t, err).Code, patch.CodeProtected)
 	}
 }
 
 func TestEveryFailingHunkIsReported(t *testing.T) {
 	hunks := remove("a") + gittest.Update("b", "c", "-x\n") + replace("c", "B", "C") + add("n", "") + remove("gone")
-	plan := patch.NewPlan(newFS(t, files{"a": "", "b": "B\n"}), mustParse(t, gittest.Envelope(hunks)), patch.Options{})
+	plan := patch.NewPlan(newFS(t, files{"a": "", "b": "B\n"}), gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
 	var failures []string
 	for _, err := range plan.Errors {
 		failures = append(failures, fmt.Sprint(err.Hunk, ":", err.PatchLine, ":", err.Code))
@@ -124,7 +124,7 @@ func TestPermissionsSurvive(t *testing.T) {
 		gittest.Must(t, fsys.(billy.Chmod).Chmod(name, 0o750))
 	}
 	hunks := replace("edited", "A", "B") + move("moved", "arrived") + remove("rewritten") + add("rewritten", "N\n")
-	_, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(hunks)), patch.Options{})
+	_, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
 	gittest.Must(t, err)
 	for _, name := range []string{"edited", "arrived", "rewritten"} {
 		info, err := fsys.Stat(name)
@@ -165,7 +165,7 @@ func TestFilesystemThatIgnoresCase(t *testing.T) {
 		{add("READ", "N\n"), files{"read": "R\n"}, ""},
 	} {
 		fsys := newFS(t, files{"read": "R\n"})
-		delta, _ := patch.Apply(t.Context(), caseBlind{fsys}, mustParse(t, gittest.Envelope(c.hunks)), patch.Options{})
+		delta, _ := patch.Apply(t.Context(), caseBlind{fsys}, gittest.Parse(t, gittest.Envelope(c.hunks)), patch.Options{})
 		gittest.Same(t, c.hunks, contentsOf(t, fsys), c.after)
 		gittest.Equal(t, c.hunks, summary(delta), c.delta)
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"git-codex-patch/patch/parallel"
-
 	"github.com/go-git/go-billy/v5/osfs"
+
+	"git-codex-patch/patch/parallel"
 )
 
 // planner plays the hunks of a patch onto a tree.

@@ -42,7 +42,7 @@ func TestPropertyBytesOutsideReplacementsNeverChange(t *testing.T) {
 		}
 		bom := []string{"", "\uFEFF"}[random.IntN(2)]
 		fsys := newFS(t, files{"f": bom + strings.Join(saved, "")})
-		_, err := patch.Apply(t.Context(), fsys, mustParse(t, text), patch.Options{})
+		_, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, text), patch.Options{})
 		gittest.Must(t, err)
 		gittest.Same(t, fmt.Sprint("seed ", seed), contentsOf(t, fsys), files{"f": bom + gittest.Edited(saved, edits)})
 	}

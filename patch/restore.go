@@ -4,9 +4,9 @@ import (
 	"errors"
 	"io/fs"
 
-	"git-codex-patch/patch/parallel"
-
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/parallel"
 )
 
 // Restore plans to turn each transition's Before, as [ReadFiles] found it, into its

@@ -52,7 +52,7 @@ func (p *Plan) takeBack(chosen func(*write) bool) (tried bool, failure *Error) {
 
 func (p *Plan) nearestFolder(name string) (nearest string) {
 	for dir := range folders.Above(name) {
-		if !p.isFolder(dir) {
+		if !folders.Exists(p.fs.Lstat, dir) {
 			nearest = ""
 		} else if nearest == "" {
 			nearest = dir

@@ -81,11 +81,6 @@ func (p *Plan) outcome(rolledBack bool) *Delta {
 	return &delta
 }
 
-func (p *Plan) isFolder(name string) bool {
-	info, err := p.fs.Lstat(name)
-	return err == nil && info.IsDir()
-}
-
 // run makes the writes in order and stops at the first that fails.
 func (r *writer) run(ctx context.Context, allOrNothing bool) *Error {
 	for _, w := range r.writes {
@@ -251,7 +246,7 @@ func (r *writer) makeFolders(w *write) error {
 // prune removes the empty folders above name, as git does, up to the first one to keep.
 func (r *writer) prune(name string, keep map[string]fs.FileMode) {
 	for dir := range folders.Above(name) {
-		if _, kept := keep[dir]; kept || r.isFolder(dir) && r.fs.Remove(dir) != nil {
+		if _, kept := keep[dir]; kept || folders.Exists(r.fs.Lstat, dir) && r.fs.Remove(dir) != nil {
 			return
 		}
 	}

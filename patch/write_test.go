@@ -122,7 +122,7 @@ func replay(t *testing.T, before files, delta *patch.Delta) files {
 
 func TestDeltaMatchesDiskWhateverFails(t *testing.T) {
 	before := files{"a": "A\n", "b": "B\n", "c": "C\n", "d/e": "E\n", "f": "F\n", "g": "G\n", "h": "H\n", "i": "I\n", "j/k": "K\n", "l": linkTo + "a", "r": "R\n"}
-	p := mustParse(t, gittest.Envelope(
+	p := gittest.Parse(t, gittest.Envelope(
 		replace("a", "A", "A2"), add("new/deep/n", "N\n"), gittest.Update("b", "moved/b", "-B\n+B2\n"), remove("d/e"), move("c", "f"),
 		move("g", "t"), move("h", "g"), move("t", "h"), move("i", "i/i"), move("j/k", "j"), move("l", "m"), remove("r"), add("r", "R2\n")))
 	for mode := range 8 {
@@ -157,7 +157,7 @@ func TestDeltaMatchesDiskWhateverFails(t *testing.T) {
 func TestMoveThatCannotRemoveItsSource(t *testing.T) {
 	disk := newFS(t, files{"a": "A\n"})
 	fsys := &faulty{Filesystem: disk, fails: func(_ int, name string) bool { return name == "remove a" }}
-	delta, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(move("a", "b"), add("n", ""))), patch.Options{})
+	delta, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(move("a", "b"), add("n", ""))), patch.Options{})
 	gittest.Equal(t, "the error", errors.Is(err, errInjected), true)
 	gittest.Equal(t, "the delta", fmt.Sprint(summary(delta), delta.Exact, delta.Pending), "add btrue [1 2]")
 	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n", "b": "A\n"})
@@ -165,7 +165,7 @@ func TestMoveThatCannotRemoveItsSource(t *testing.T) {
 
 func TestUnreadableOverwrittenContentIsInexact(t *testing.T) {
 	fsys := &faulty{Filesystem: newFS(t, files{"a": "A\n"}), fails: func(_ int, name string) bool { return name == "read" }}
-	delta, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(add("a", "N\n"))), patch.Options{Force: true})
+	delta, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(add("a", "N\n"))), patch.Options{Force: true})
 	gittest.Must(t, err)
 	gittest.Equal(t, "exact", delta.Exact, false)
 }
@@ -177,7 +177,7 @@ func TestParallelWritesStopAtTheFailure(t *testing.T) {
 		hunks, want = append(hunks, add(fmt.Sprint("f", i), "")), append(want, fmt.Sprint("add f", i))
 	}
 	fsys := &faulty{Filesystem: osfs.New(folder.Dir), fails: func(_ int, name string) bool { return name == "rename f20" }}
-	delta, _ := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(hunks...)), patch.Options{Workers: 4})
+	delta, _ := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(hunks...)), patch.Options{Workers: 4})
 	gittest.Equal(t, "the delta", summary(delta), strings.Join(want[:20], ", "))
 	gittest.Equal(t, "the number of files", len(folder.Tree()), 20)
 }
@@ -185,7 +185,7 @@ func TestParallelWritesStopAtTheFailure(t *testing.T) {
 func TestEditSavedAfterPlanningIsKept(t *testing.T) {
 	folder := gittest.Folder(t)
 	folder.Write(files{"a": "A\n"})
-	plan := patch.NewPlan(osfs.New(folder.Dir), mustParse(t, gittest.Envelope(replace("a", "A", "B"))), patch.Options{})
+	plan := patch.NewPlan(osfs.New(folder.Dir), gittest.Parse(t, gittest.Envelope(replace("a", "A", "B"))), patch.Options{})
 	folder.Write(files{"a": "A\nmine\n"})
 	_, err := plan.Write(t.Context())
 	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeChanged)
@@ -201,7 +201,7 @@ func TestCancelledWriteChangesNothing(t *testing.T) {
 		}
 		return false
 	}}
-	_, err := patch.Apply(ctx, fsys, mustParse(t, gittest.Envelope(replace("a", "A", "B"), add("n", "N\n"))), patch.Options{})
+	_, err := patch.Apply(ctx, fsys, gittest.Parse(t, gittest.Envelope(replace("a", "A", "B"), add("n", "N\n"))), patch.Options{})
 	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeInterrupted)
 	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n"})
 }
@@ -213,10 +213,10 @@ func TestLinksOnBillysFilesystems(t *testing.T) {
 			folder := gittest.Folder(t)
 			folder.Shell("echo T >target; for l in deleted moved rewritten; do ln -s target $l; done; ln -s $PWD/.. up; ln -s $PWD/target absolute")
 			fsys := osfs.New(folder.Dir, options...)
-			_, err := patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(add("up/escaped", ""))), patch.Options{})
+			_, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(add("up/escaped", ""))), patch.Options{})
 			gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeOutside)
 			hunks := remove("deleted") + move("moved", "arrived") + remove("rewritten") + add("rewritten", "R\n")
-			_, err = patch.Apply(t.Context(), fsys, mustParse(t, gittest.Envelope(hunks)), patch.Options{})
+			_, err = patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
 			if name == "bound" {
 				gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeNotAFile)
 				gittest.Equal(t, "the link's target", folder.Read("deleted"), "T\n")

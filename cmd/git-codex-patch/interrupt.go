@@ -4,18 +4,12 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"sync/atomic"
 	"syscall"
 )
 
-// interrupts lets work that writes clean up after a signal.
-type interrupts struct {
-	received atomic.Int32
-}
-
 // interruptible makes signals end the returned context, so that the work can
 // clean up. Until it is called they end the process, which has nothing to clean.
-func (i *interrupts) interruptible() context.Context {
+func (p *program) interruptible() context.Context {
 	wanted := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		wanted = append(wanted, syscall.SIGHUP)
@@ -27,7 +21,7 @@ func (i *interrupts) interruptible() context.Context {
 		for received := range signals {
 			// A closed pipe fails the write that meets it, and that is all.
 			if number, _ := received.(syscall.Signal); number != syscall.SIGPIPE {
-				i.received.Store(int32(number))
+				p.signal.Store(int32(number))
 				cancel()
 			}
 		}

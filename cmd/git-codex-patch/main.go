@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,7 +32,7 @@ func main() { os.Exit(run(os.Args)) }
 // program is one run of the command.
 type program struct {
 	*output
-	interrupts
+	signal     atomic.Int32
 	repository func() (*gitfs.Repository, error)
 }
 
@@ -49,7 +50,7 @@ func run(args []string) int {
 		_, _ = p.open() // for the colours
 	}
 	status := p.finish(err)
-	if received := int(p.received.Load()); received != 0 && status != 0 {
+	if received := int(p.signal.Load()); received != 0 && status != 0 {
 		return exitSignal + received
 	}
 	return status

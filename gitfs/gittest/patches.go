@@ -6,6 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
+
+	"git-codex-patch/patch"
 )
 
 // Envelope wraps hunks in the Begin and End markers.
@@ -121,4 +124,12 @@ func CodexEvent(name, dir, patch string) string {
 	}
 	return fmt.Sprintf(`{"hook_event_name": %s, "tool_name": "apply_patch", "tool_use_id": "call_1", "cwd": %s, "tool_input": {"command": %s}}`,
 		quote(name), quote(dir), quote(patch))
+}
+
+// Parse reads a patch, which must be valid.
+func Parse(t testing.TB, text string) *patch.Patch {
+	t.Helper()
+	p, err := patch.Parse([]byte(text))
+	Must(t, err)
+	return p
 }

@@ -1,12 +1,13 @@
-// Package folders walks up slash-separated paths. It serves this module and is not part of the public API.
+// Package folders answers questions about the folders on a path. It serves this module and is not part of the public API.
 package folders
 
 import (
+	"io/fs"
 	"iter"
 	"strings"
 )
 
-// Above yields the folders that hold name, nearest first, without the root.
+// Above yields the folders that hold the slash-separated name, nearest first, without the root.
 func Above(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := strings.LastIndexByte(name, '/'); i > 0 && yield(name[:i]); {
@@ -27,4 +28,10 @@ func Holding(names []string) map[string]bool {
 		}
 	}
 	return all
+}
+
+// Exists reports whether lstat finds a folder at name, and not a link to one.
+func Exists(lstat func(name string) (fs.FileInfo, error), name string) bool {
+	info, err := lstat(name)
+	return err == nil && info.IsDir()
 }

@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
-	"slices"
 
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
@@ -59,9 +58,11 @@ func (r *Record) Keep(file *patch.File, known ...*Content) *Content {
 // Larger contents are streamed from the record rather than loaded.
 const maxLoadedSize = 16 << 20
 
-// Load returns a content of this record after checking it for damage. If one of
-// likely has the same bytes, they are shared. It is safe for concurrent use.
-func (r *Record) Load(content *Content, likely ...*patch.File) (*patch.File, error) {
+// Load returns a content of this record after checking it for damage. It is safe for concurrent use.
+func (r *Record) Load(content *Content) (*patch.File, error) { return r.load(content, nil) }
+
+// load shares the bytes of likely if they are the same.
+func (r *Record) load(content *Content, likely *patch.File) (*patch.File, error) {
 	if content == nil {
 		return nil, nil
 	}
@@ -82,7 +83,7 @@ func (r *Record) Load(content *Content, likely ...*patch.File) (*patch.File, err
 	return file, nil
 }
 
-func (r *Record) read(blob *Blob, likely []*patch.File) (*patch.File, error) {
+func (r *Record) read(blob *Blob, likely *patch.File) (*patch.File, error) {
 	handle, err := os.Open(r.name)
 	if err != nil {
 		return nil, err
@@ -104,9 +105,9 @@ func (r *Record) read(blob *Blob, likely []*patch.File) (*patch.File, error) {
 	return file, nil
 }
 
-func inMemory(file *patch.File, likely []*patch.File) (*patch.File, error) {
-	if i := slices.IndexFunc(likely, file.Equal); i >= 0 {
-		return likely[i], nil
+func inMemory(file *patch.File, likely *patch.File) (*patch.File, error) {
+	if file.Equal(likely) {
+		return likely, nil
 	}
 	data, err := file.Bytes()
 	return patch.NewFile(0, data), err
@@ -150,7 +151,7 @@ func (r *Record) Transitions(present []*patch.File) ([]patch.Transition, error) 
 		t, file := &transitions[i], r.Files[i]
 		t.Path, t.From, t.Replaced = string(file.Path), string(file.From), file.Replaced
 		if t.Before, err = r.Load(file.Before); err == nil {
-			t.After, err = r.Load(file.After, present[i])
+			t.After, err = r.load(file.After, present[i])
 		}
 		return err
 	})

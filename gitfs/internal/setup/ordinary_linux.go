@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/patch/folders"
 )
 
 // The variables that are honoured here, or have no bearing on the location and
@@ -61,26 +62,24 @@ func relocate(path *string, top, name string) bool {
 
 // discover walks up from start as git does.
 func discover(start string) (Location, bool) {
-	first, err := os.Stat(start)
-	for dir := start; err == nil; dir = filepath.Dir(dir) {
-		var dotGit fs.FileInfo
-		if dotGit, err = os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			top, err := os.Stat(dir)
-			// Git stops at a mount point, and asks safe.directory about what others own.
-			if err != nil || top.Sys().(*syscall.Stat_t).Dev != first.Sys().(*syscall.Stat_t).Dev || !isOwn(top) || !isOwn(dotGit) {
-				break
-			}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		switch dotGit, err := os.Lstat(filepath.Join(dir, ".git")); {
+		case err == nil && isOwn(dotGit) && isOwnTop(dir, start):
 			return locateIn(dir, dotGit)
-		}
 		// A HEAD may make the folder a git directory itself.
-		if !os.IsNotExist(err) || !isMissing(filepath.Join(dir, "HEAD")) {
-			break
-		}
-		if err = nil; dir == "/" {
+		case !os.IsNotExist(err) || !isMissing(filepath.Join(dir, "HEAD")):
+			return Location{}, false
+		case dir == "/":
 			return Location{Top: start}, true
 		}
 	}
-	return Location{}, false
+}
+
+// isOwnTop is false where git would ask safe.directory, or would stop at a mount point on its way up from start.
+func isOwnTop(top, start string) bool {
+	upper, upperErr := os.Stat(top)
+	lower, lowerErr := os.Stat(start)
+	return upperErr == nil && lowerErr == nil && isOwn(upper) && upper.Sys().(*syscall.Stat_t).Dev == lower.Sys().(*syscall.Stat_t).Dev
 }
 
 // locateIn accepts a .git folder, and the .git file of a linked worktree.
@@ -100,7 +99,7 @@ func locateIn(top string, dotGit fs.FileInfo) (Location, bool) {
 	l.CommonDir = cmp.Or(l.CommonDir, l.GitDir)
 	head := onlyLine(l.GitDir + "/HEAD")
 	validHead := strings.HasPrefix(head, "ref: refs/") || len(head) == 40 && gitcmd.IsObjectID(head)
-	return l, validHead && isFolder(l.CommonDir+"/objects") && isFolder(l.CommonDir+"/refs")
+	return l, validHead && folders.Exists(os.Lstat, l.CommonDir+"/objects") && folders.Exists(os.Lstat, l.CommonDir+"/refs")
 }
 
 // onlyLine returns the content of a file of one line, and "" for any other.
@@ -123,11 +122,6 @@ func isDirect(name string) bool {
 func isMissing(name string) bool {
 	_, err := os.Lstat(name)
 	return os.IsNotExist(err)
-}
-
-func isFolder(name string) bool {
-	info, err := os.Lstat(name)
-	return err == nil && info.IsDir()
 }
 
 func isLink(name string) bool {

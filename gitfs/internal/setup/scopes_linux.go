@@ -2,14 +2,12 @@ package setup
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 )
@@ -29,8 +27,8 @@ func readSettings(commonDir string) (Settings, bool) {
 }
 
 func (s Settings) addFile(name string) bool {
-	content, err := os.ReadFile(name)
-	return filepath.IsAbs(name) && (err == nil || os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR)) && s.parse(string(content))
+	content, ok := ReadOptional(name)
+	return ok && filepath.IsAbs(name) && s.parse(string(content))
 }
 
 func (s Settings) addSystem() bool {

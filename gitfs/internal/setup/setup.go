@@ -7,9 +7,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/patch/parallel"
@@ -71,4 +73,10 @@ func askLocation(ctx context.Context, git gitcmd.Git) (l Location, err error) {
 // UserFile is the place of one of the user's own files for git, such as "attributes".
 func UserFile(name string) string {
 	return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), os.Getenv("HOME")+"/.config") + "/git/" + name
+}
+
+// ReadOptional reads a file that git takes for empty when it is missing.
+func ReadOptional(name string) (content []byte, ok bool) {
+	content, err := os.ReadFile(name)
+	return content, err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

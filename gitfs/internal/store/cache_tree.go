@@ -29,12 +29,12 @@ const maxTreeDepth = 2048
 
 // node reads one folder and those in it. It reports whether they were well formed.
 func (e *cacheTreeEditor) node(parent string, parentChanged bool, depth int) bool {
-	name, rest := cutByte(e.tree[e.at:], 0)
-	entries, rest := cutByte(rest, ' ')
-	children, rest := cutByte(rest, '\n')
+	name, rest, _ := bytes.Cut(e.tree[e.at:], []byte{0})
+	entries, rest, _ := bytes.Cut(rest, []byte{' '})
+	children, rest, complete := bytes.Cut(rest, []byte{'\n'})
 	count, err := strconv.Atoi(string(children))
 	valid := !bytes.HasPrefix(entries, []byte{'-'})
-	if err != nil || depth > maxTreeDepth || valid && len(rest) < hashSize {
+	if !complete || err != nil || depth > maxTreeDepth || valid && len(rest) < hashSize {
 		return false
 	}
 	if valid {
@@ -56,12 +56,4 @@ func (e *cacheTreeEditor) node(parent string, parentChanged bool, depth int) boo
 		}
 	}
 	return true
-}
-
-// cutByte returns nothing if there is no separator.
-func cutByte(data []byte, separator byte) (before, after []byte) {
-	if i := bytes.IndexByte(data, separator); i >= 0 {
-		return data[:i], data[i+1:]
-	}
-	return nil, nil
 }

@@ -8,9 +8,9 @@ import (
 	"sort"
 	"sync"
 
-	"git-codex-patch/patch/folders"
-
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"git-codex-patch/patch/folders"
 )
 
 // The layout of an index file, from gitformat-index(5).

@@ -10,7 +10,6 @@ import (
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/gitfs/gittest"
-	"git-codex-patch/patch"
 )
 
 func (w *workload) updateIndex() step {
@@ -105,8 +104,7 @@ func BenchmarkInterfaces(b *testing.B) {
 }
 
 func (w *workload) applyInProcess() {
-	p, err := patch.Parse([]byte(w.Read("../change.patch")))
-	gittest.Must(w, err)
+	p := gittest.Parse(w, w.Read("../change.patch"))
 	repo, err := gitfs.Open(w.Context(), w.Dir)
 	gittest.Must(w, err)
 	_, err = repo.Apply(w.Context(), p, gitfs.ApplyOptions{})
