@@ -156,6 +156,24 @@ func (s *scenario) undo(id int) bool {
 	return err == nil
 }
 
+// usersLines returns the user's own lines in a commit, or in the index for --cached.
+func (s *scenario) usersLines(where string) string {
+	const noMatch = 1
+	grep := s.Command("git", "grep", "-h", "-e", mine, where)
+	found, err := grep.Output()
+	if grep.ProcessState.ExitCode() != noMatch {
+		gittest.Must(s, err)
+	}
+	return string(found)
+}
+
+func TestTheUsersLinesAreFoundWhereTheyAre(t *testing.T) {
+	s := &scenario{Repo: gittest.New(t, files{"a": mine + " committed\n"})}
+	s.Write(files{"a": mine + " staged\n"})
+	s.Git("add", "a")
+	gittest.Equal(t, "the lines", s.usersLines("HEAD")+s.usersLines("--cached"), mine+" committed\n"+mine+" staged\n")
+}
+
 func eachSeed(t *testing.T, quick int, test func(t *testing.T, seed int)) {
 	for seed := range gittest.Rounds("ROUNDS", quick) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -191,19 +209,15 @@ func TestPropertyCheckPredictsAndUndoRestores(t *testing.T) {
 func TestPropertyOnlyThePatchIsStagedOrCommitted(t *testing.T) {
 	eachSeed(t, 60, func(t *testing.T, seed int) {
 		s := newScenario(t, seed)
-		usersLines := func(where string) string {
-			found, _ := s.Command("git", "grep", "-h", mine, where).Output()
-			return string(found)
-		}
-		opts, staged := s.options(), usersLines("--cached")
+		opts, staged := s.options(), s.usersLines("--cached")
 		opts.WholeFiles, opts.IncludeIgnored = false, false
 		t.Logf("%+v\n%s%s", opts, s.State()["(status)"], s.hunks)
 		s.apply(opts, s.hunks...)
 		if _, err := open(s.Repo).Commit(t.Context(), gitfs.ReviewOptions{Force: true}); err != nil {
 			gittest.Equal(t, err.Error(), gitfs.Failures(err)[0].Code, gitfs.CodeUncommittable)
 		}
-		gittest.Equal(t, "the user's committed lines", usersLines("HEAD"), "")
-		for line := range strings.Lines(usersLines("--cached")) {
+		gittest.Equal(t, "the user's committed lines", s.usersLines("HEAD"), "")
+		for line := range strings.Lines(s.usersLines("--cached")) {
 			gittest.Equal(t, line+" was staged before", strings.Contains(staged, line), true)
 		}
 		// With new rules a tracked file may be ignored too, and then stays tracked when it moves.

@@ -2,6 +2,7 @@ package patch_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -130,11 +131,11 @@ func FuzzApply(f *testing.F) {
 			c.LineCounts()
 		}
 		gittest.Same(t, "the files", contentsOf(t, root), replay(t, inside, delta))
-		for name, content := range contentsOf(t, disk) {
-			if !strings.HasPrefix(name, "root/") || strings.HasPrefix(name, "root/.git/") {
-				gittest.Equal(t, name, content, before[name])
-			}
-		}
+		offLimits := contentsOf(t, disk)
+		maps.DeleteFunc(offLimits, func(name, _ string) bool {
+			return strings.HasPrefix(name, "root/") && !strings.HasPrefix(name, "root/.git/")
+		})
+		gittest.Same(t, "the files out of reach", offLimits, files{"outside": "O", "root/.git/config": "C"})
 	})
 }
 

@@ -50,7 +50,8 @@ func TestEveryFlagIsDocumentedAndCompleted(t *testing.T) {
 		text := strings.ReplaceAll(source.Read(file), `\-`, "-")
 		for _, command := range (&program{}).commands() {
 			for _, flag := range command.Flags {
-				if !strings.Contains(text, prefix+flag.Names()[0]) {
+				// The whole name must be there: --stat is not documented by --status.
+				if !regexp.MustCompile(prefix + flag.Names()[0] + `[^a-z-]`).MatchString(text) {
 					t.Errorf("%s lacks --%s", file, flag.Names()[0])
 				}
 			}

@@ -13,13 +13,19 @@ import (
 	"git-codex-patch/gitfs/gittest"
 )
 
-// TestScripts runs the scenarios in testdata/script. Each starts in $WORK/repo,
-// where the archive's repo/ files are committed. UPDATE=1 rewrites the golden files.
+// TestScripts runs the scenarios in testdata/script. UPDATE=1 rewrites the golden files.
 func TestScripts(t *testing.T) {
 	gittest.Install(t)
-	testscript.Run(t, testscript.Params{
-		Dir:           gittest.Source() + "/testdata/script",
-		UpdateScripts: os.Getenv("UPDATE") != "",
+	params := scriptParams("script")
+	params.UpdateScripts = os.Getenv("UPDATE") != ""
+	testscript.Run(t, params)
+}
+
+// scriptParams runs the scripts in a folder of testdata. Each starts in
+// $WORK/repo, where the archive's repo/ files are committed.
+func scriptParams(folder string) testscript.Params {
+	return testscript.Params{
+		Dir: gittest.Source() + "/testdata/" + folder,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, gittest.Environment...), "HOME="+env.WorkDir, "SOURCE="+gittest.Source())
 			env.Cd = env.WorkDir + "/repo"
@@ -27,32 +33,71 @@ func TestScripts(t *testing.T) {
 			setUp.Dir, setUp.Env = env.WorkDir, env.Vars
 			return setUp.Run()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// tool ARGS must succeed; fails N ARGS must exit with status N.
-			"tool":  func(ts *testscript.TestScript, _ bool, args []string) { runTool(ts, "0", args) },
-			"fails": func(ts *testscript.TestScript, _ bool, args []string) { runTool(ts, args[0], args[1:]) },
-			"git":   func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(ts.Exec("git", args...)) },
-			"sh":    func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(ts.Exec("sh", "-ec", args[0])) },
-			// prints COMMAND LINES compares a shell command's output with LINES, which are joined by |.
-			"prints": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Check(ts.Exec("sh", "-ec", args[0]))
-				if got := strings.ReplaceAll(strings.TrimSuffix(ts.ReadFile("stdout"), "\n"), "\n", "|"); got != args[1] {
-					ts.Fatalf("got %q, want %q", got, args[1])
-				}
-			},
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Geteuid() == 0, nil
 		},
-	})
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"tool": toolCommand, "fails": failsCommand, "git": gitCommand, "sh": shellCommand, "prints": printsCommand,
+		},
+	}
 }
 
-func runTool(ts *testscript.TestScript, want string, args []string) {
-	status := 0
-	var exit *exec.ExitError
-	if err := ts.Exec("git", append([]string{"codex-patch"}, args...)...); errors.As(err, &exit) {
-		status = exit.ExitCode()
-	} else {
-		ts.Check(err)
+// tool ARGS runs git codex-patch, which must succeed.
+func toolCommand(ts *testscript.TestScript, negated bool, args []string) {
+	failsCommand(ts, negated, append([]string{"0"}, args...))
+}
+
+// fails N ARGS runs git codex-patch, which must exit with status N.
+func failsCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if negated {
+		ts.Fatalf("name the exit status with 'fails N' instead of negating")
 	}
-	if strconv.Itoa(status) != want {
-		ts.Fatalf("exit status %d, want %s", status, want)
+	status := exitStatus(ts, "git", append([]string{"codex-patch"}, args[1:]...))
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// [!] git ARGS must succeed, or fail.
+func gitCommand(ts *testscript.TestScript, negated bool, args []string) {
+	expectOutcome(ts, negated, exitStatus(ts, "git", args))
+}
+
+// [!] sh SCRIPT must succeed, or fail.
+func shellCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if len(args) != 1 {
+		ts.Fatalf("usage: sh SCRIPT")
+	}
+	expectOutcome(ts, negated, exitStatus(ts, "sh", []string{"-ec", args[0]}))
+}
+
+// prints SCRIPT LINES compares a script's output with LINES, which are joined by |.
+func printsCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: prints SCRIPT LINES")
+	}
+	shellCommand(ts, false, args[:1])
+	got := strings.ReplaceAll(strings.TrimSuffix(ts.ReadFile("stdout"), "\n"), "\n", "|")
+	if got != args[1] {
+		ts.Fatalf("got %q, want %q", got, args[1])
+	}
+}
+
+func exitStatus(ts *testscript.TestScript, program string, args []string) int {
+	err := ts.Exec(program, args...)
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
+		return exit.ExitCode()
+	}
+	ts.Check(err)
+	return 0
+}
+
+func expectOutcome(ts *testscript.TestScript, wantFailure bool, status int) {
+	if failed := status != 0; failed != wantFailure {
+		ts.Fatalf("unexpected exit status %d", status)
 	}
 }

@@ -132,5 +132,6 @@ func TestCompatAgainstCodex(t *testing.T) {
 			gittest.Same(t, fmt.Sprintf("%q on %q", patch, files), outcome(t, "git-codex-patch", "apply", "--compat"), want)
 		})
 	}
+	gittest.Equal(t, "whether Codex applied any patch", applied > 0, true)
 	t.Logf("%d patches, of which Codex applied %d in full", rounds, applied)
 }

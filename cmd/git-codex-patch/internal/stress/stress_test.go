@@ -89,6 +89,10 @@ func interrupt(t *testing.T, rounds int, signals []syscall.Signal, afterwards fu
 		gittest.Equal(t, "what git fsck says", r.Shell("git fsck --no-dangling --no-progress 2>&1"), "")
 	}
 	t.Log(rounds, "runs:", stages)
+	// A few rounds may all miss the writes on a busy machine, but not a hundred.
+	if rounds >= 100 && len(stages) < 2 {
+		t.Fatal("the signals all came on one side of the first write")
+	}
 }
 
 func checkNoLeftovers(r *gittest.Repo) {
