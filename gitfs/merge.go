@@ -29,6 +29,9 @@ func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 	if merged := patch.MergeApart(base, changed, other); merged != nil {
 		return merged, nil
 	}
+	if slices.ContainsFunc(sides, hasTooManyLinesToMerge) {
+		return nil, nil
+	}
 	dir, err := s.scratch()
 	if err != nil {
 		return nil, err
@@ -46,6 +49,17 @@ func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 		return nil, nil
 	}
 	return patch.NewFile(other.Mode, []byte(merged)), err
+}
+
+// Git takes some 160 bytes of memory for each line that it merges.
+const maxMergedLines = 2_000_000
+
+func hasTooManyLinesToMerge(file *patch.File) bool {
+	if file.Size() <= maxMergedLines {
+		return false
+	}
+	lines, _, _ := patch.Change{New: file}.LineCounts()
+	return lines > maxMergedLines
 }
 
 // blob returns the content of entry, from a record if it came from one.

@@ -11,6 +11,8 @@ type chunk struct {
 	number int
 	lines  []Line
 	old    []string // the context and removed lines
+	// withoutBlank is the other reading, once it has been made; see readings.
+	withoutBlank *chunk
 }
 
 func newChunk(source *Chunk, number int, lines []Line) *chunk {
@@ -28,6 +30,17 @@ func (c *chunk) side(omitted LineKind) []string {
 		}
 	}
 	return texts
+}
+
+// oldLine returns the line whose text is old[i].
+func (c *chunk) oldLine(i int) Line {
+	at := slices.IndexFunc(c.lines, func(line Line) bool {
+		if line.Kind != Added {
+			i--
+		}
+		return i < 0
+	})
+	return c.lines[at]
 }
 
 func (c *chunk) has(kind LineKind) bool {
@@ -83,6 +96,19 @@ func (c *chunk) readings(compat bool) []*chunk {
 	if len(c.old) == 0 || c.old[len(c.old)-1] != "" && (compat || !isBlank(c.old[len(c.old)-1])) {
 		return []*chunk{c}
 	}
+	if compat {
+		return []*chunk{c, c.dropFinalBlank(true)}
+	}
+	if c.withoutBlank == nil {
+		c.withoutBlank = c.dropFinalBlank(false)
+	}
+	return []*chunk{c, c.withoutBlank}
+}
+
+func (c *chunk) dropFinalBlank(compat bool) *chunk {
+	if last := len(c.lines) - 1; c.lines[last].Kind == Context {
+		return &chunk{Chunk: c.Chunk, number: c.number, lines: c.lines[:last], old: c.old[:len(c.old)-1]}
+	}
 	lines := slices.Clone(c.lines)
 	blank := len(lines) - 1
 	for lines[blank].Kind == Added {
@@ -94,10 +120,10 @@ func (c *chunk) readings(compat bool) []*chunk {
 	} else {
 		lines = slices.Delete(lines, blank, blank+1)
 	}
-	if compat && c.lines[len(c.lines)-1].Kind != Context {
+	if compat {
 		lines = dropFinalBlankOfNewSide(lines)
 	}
-	return []*chunk{c, newChunk(c.Chunk, c.number, lines)}
+	return newChunk(c.Chunk, c.number, lines)
 }
 
 // dropFinalBlankOfNewSide mirrors Codex, which shortens the two sides independently.

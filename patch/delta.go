@@ -95,3 +95,11 @@ func deltaOf(writes []*write, made func(*write) bool) Delta {
 	}
 	return NewDelta(transitions)
 }
+
+func pathsOf(transitions []Transition) []string {
+	paths := make([]string, len(transitions))
+	for i, t := range transitions {
+		paths[i] = t.Path
+	}
+	return paths
+}

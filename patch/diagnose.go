@@ -40,7 +40,10 @@ func (p *placer) diagnose(errs Errors) {
 	m := &matcher{text: p.text, noNFC: p.noNFC, workers: p.workers}
 	for _, err := range errs {
 		if miss, ok := p.misses[err]; ok {
-			m.wanted = append(m.wanted, miss.chunk.side(0)...)
+			m.wanted = slices.Grow(m.wanted, len(miss.chunk.lines))
+			for _, line := range miss.chunk.lines {
+				m.wanted = append(m.wanted, line.Text)
+			}
 		}
 	}
 	for _, err := range errs {
@@ -93,19 +96,19 @@ func (m *matcher) explainLines(err *Error, miss miss) {
 		return
 	}
 
-	old := slices.DeleteFunc(slices.Clone(c.lines), func(line Line) bool { return line.Kind == Added })
-	keys := make([]string, len(old))
-	for i, line := range old {
-		keys[i] = m.key(line.Text, folded)
+	keys := make([]string, len(c.old))
+	for i, line := range c.old {
+		keys[i] = m.key(line, folded)
 	}
 	err.because(CauseStale, "the file has no such line; it may have changed since the patch was written, so read it again")
 	if start, ok := m.nearest(keys, miss.from); ok {
 		same := m.commonStart(keys, start)
 		err.NearestLine = max(start, 0) + 1
-		err.Mismatch = &Mismatch{PatchLine: int(old[same].Number), Expected: old[same].Text}
+		differing := c.oldLine(same)
+		err.Mismatch = &Mismatch{PatchLine: int(differing.Number), Expected: differing.Text}
 		if at := start + same; at >= 0 && at < m.text.len() {
 			err.Mismatch.FileLine, err.Mismatch.Actual = at+1, m.text.line(at)
-			if cause, hint := m.classify(old[same].Kind, keys[same:], at); cause != "" {
+			if cause, hint := m.classify(differing.Kind, keys[same:], at); cause != "" {
 				err.because(cause, hint)
 			}
 		} else {

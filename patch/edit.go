@@ -51,7 +51,7 @@ func edit(old *File, chunks []Chunk, opts *Options) edited {
 		return failedEdit(ioError("encode as UTF-16", renderErr))
 	}
 	file := NewFile(old.Mode, data)
-	file.Umask = old.Umask
+	file.Umask, file.Access = old.Umask, old.Access
 	// Only one step back is kept, so that a file edited many times is not held many times.
 	if spans != nil && old.Stat != nil {
 		file.base, file.spans = old.content, spans

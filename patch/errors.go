@@ -15,7 +15,7 @@ const (
 	CodeSyntax         Code = "syntax"          // the text breaks the grammar
 	CodeTruncated      Code = "truncated"       // *** End Patch is missing
 	CodeNotAPatch      Code = "not-a-patch"     // the input holds something else
-	CodeTooLarge       Code = "too-large"       // past MaxPatchSize or MaxFileSize
+	CodeTooLarge       Code = "too-large"       // past one of the limits
 	CodeBadPath        Code = "bad-path"        // a quoted, backslashed or impossible name
 	CodeOutside        Code = "outside"         // the path leaves the root
 	CodeProtected      Code = "protected"       // the path enters .git
@@ -120,15 +120,19 @@ func (e *Error) hint(hint string) *Error {
 	return e
 }
 
-// ioError leaves out the name in err, which may be that of a temporary file.
 func ioError(action string, err error) *Error {
-	cause := err
+	return &Error{Code: CodeIO, Message: fmt.Sprintf("cannot %s: %v", action, cause(err)), Err: err}
+}
+
+// cause leaves out the name in err, which may be that of a temporary file.
+func cause(err error) error {
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		cause = pathErr.Err
-	} else if inner := errors.Unwrap(err); inner != nil {
-		cause = inner
+		return pathErr.Err
 	}
-	return &Error{Code: CodeIO, Message: fmt.Sprintf("cannot %s: %v", action, cause), Err: err}
+	if inner := errors.Unwrap(err); inner != nil {
+		return inner
+	}
+	return err
 }
 
 // excerpt quotes a line for a message, and cuts it if it would swamp the rest.

@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/unixstat"
 )
 
 // Files above this size stay on disk unless they are edited.
@@ -23,6 +25,8 @@ type File struct {
 	Mode fs.FileMode
 	// Umask is set on a new file, whose Mode the umask has yet to narrow.
 	Umask bool
+	// Access is nil for a new file, and on a filesystem that has no owners.
+	Access *Access
 	// Stat describes the file on disk when it was read or written, if it was.
 	Stat fs.FileInfo
 	*content
@@ -49,8 +53,10 @@ func NewFileAt(mode fs.FileMode, source io.ReaderAt, size int64) *File {
 	return &File{Mode: mode, content: &content{source: source, size: size}}
 }
 
-// WithMode returns the same content under another mode.
-func (f *File) WithMode(mode fs.FileMode) *File { return &File{Mode: mode, content: f.content} }
+// WithMode returns the same content, with the same access, under another mode.
+func (f *File) WithMode(mode fs.FileMode) *File {
+	return &File{Mode: mode, Access: f.Access, content: f.content}
+}
 
 // Size is the length of the content in bytes.
 func (f *File) Size() int64 { return f.size }
@@ -64,7 +70,34 @@ func (f *File) Describes(info fs.FileInfo) bool {
 	if f.Stat == nil || f.Stat.Sys() == nil {
 		return true
 	}
-	return info.Size() == f.Stat.Size() && info.ModTime().Equal(f.Stat.ModTime()) && os.SameFile(info, f.Stat) == os.SameFile(info, info)
+	if info.Size() != f.Stat.Size() || info.Mode() != f.Stat.Mode() || !info.ModTime().Equal(f.Stat.ModTime()) {
+		return false
+	}
+	now, isUnix := unixstat.Of(info)
+	if !isUnix {
+		canCompare := os.SameFile(info, info) // false unless package os made it
+		return !canCompare || os.SameFile(info, f.Stat)
+	}
+	then, _ := unixstat.Of(f.Stat)
+	// Making or removing another link to the file, as the patch itself may, also counts as a change of it.
+	return now.SameFile(then) && (now.Changed.Equal(then.Changed) || now.Links != then.Links)
+}
+
+// isStillAt reports whether name, which info describes, still holds f. Clocks
+// are coarse and times can be set, so the bytes are compared too, unless they were never loaded.
+func (f *File) isStillAt(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {
+	if !f.Describes(info) {
+		return false, nil
+	}
+	if _, loaded := f.Loaded(); !loaded || f.IsLink() {
+		return true, nil
+	}
+	handle, err := fsys.Open(name)
+	if err != nil {
+		return false, err
+	}
+	same := NewFileAt(0, handle, info.Size()).Equal(f)
+	return same, handle.Close()
 }
 
 // Bytes returns the whole content, which the caller must not change.
@@ -161,10 +194,14 @@ const keptModeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
 // load reads the regular file or link that info describes.
 func load(fsys billy.Filesystem, path string, info fs.FileInfo) (*File, error) {
+	access, err := readAccess(fsys, path, info)
+	if err != nil {
+		return nil, err
+	}
 	if info.Mode()&fs.ModeSymlink != 0 {
 		target, err := fsys.Readlink(path)
 		file := NewFile(fs.ModeSymlink|fs.ModePerm, []byte(target))
-		file.Stat = info
+		file.Stat, file.Access = info, access
 		return file, err
 	}
 	handle, err := fsys.Open(path)
@@ -172,7 +209,7 @@ func load(fsys billy.Filesystem, path string, info fs.FileInfo) (*File, error) {
 		return nil, err
 	}
 	file := NewFileAt(info.Mode()&keptModeBits, handle, info.Size())
-	file.Stat = info
+	file.Stat, file.Access = info, access
 	if file.size > maxLoadedSize {
 		return file, nil
 	}

@@ -41,6 +41,7 @@ func cutHeader(line string) (op Op, path string, ok bool) {
 type parser struct {
 	lines  lineReader
 	strict bool
+	used   *tally
 }
 
 func (p *parser) fail(message string) *Error { return newError(CodeSyntax, message).at(p.lines.number) }
@@ -76,6 +77,9 @@ func (p *parser) hunk(header string) (hunk Hunk, err *Error) {
 		return hunk, p.fail(excerpt(header) + " is not a hunk header").
 			hint("a hunk starts with '" + addMarker + "', '" + deleteMarker + "' or '" + updateMarker + "' and a path")
 	}
+	if err := p.used.addHunk(); err != nil {
+		return hunk, err.at(p.lines.number)
+	}
 	hunk = Hunk{Op: op, Line: p.lines.number}
 	if hunk.Path, err = p.path(path); err != nil {
 		return hunk, err
@@ -103,6 +107,9 @@ func (p *parser) path(text string) (string, *Error) {
 		return "", p.fail("the header names no file")
 	case p.strict && path != strings.TrimSpace(text):
 		return "", p.fail("the header ends in ***")
+	}
+	if err := p.used.addPath(path); err != nil {
+		return "", err.at(p.lines.number)
 	}
 	return path, nil
 }
@@ -199,7 +206,17 @@ func (p *parser) chunk() (Chunk, *Error) {
 		before := p.lines
 		line, ok := p.bodyLine()
 		if ok && chunk.Lines == nil && !isChunkHeader(line) {
-			chunk.Lines = make([]Line, 0, strings.Count(before.run(" +-\r\n"), "\n"))
+			count := strings.Count(before.run(" +-\r\n"), "\n")
+			if err := p.used.checkRoomFor(count); err != nil {
+				return chunk, err.at(p.lines.number)
+			}
+			chunk.Lines = make([]Line, 0, count)
+		}
+		startsNext := isChunkHeader(line) && len(chunk.Lines) > 0
+		if ok && !startsNext {
+			if err := p.used.addChunkLine(line); err != nil {
+				return chunk, err.at(p.lines.number)
+			}
 		}
 		switch {
 		case !ok && p.strict && headers > 0 && len(chunk.Lines) == 0:
@@ -210,7 +227,7 @@ func (p *parser) chunk() (Chunk, *Error) {
 			chunk.add(Context, "", p.lines.number)
 		case line[0] == ' ' || line[0] == '-' || line[0] == '+':
 			chunk.add(LineKind(line[0]), line[1:], p.lines.number)
-		case isChunkHeader(line) && len(chunk.Lines) > 0:
+		case startsNext:
 			p.lines = before
 			return chunk, nil
 		case isChunkHeader(line):

@@ -21,6 +21,11 @@ func differences(old, updated string, known []span) []span {
 	}
 	var spans []span
 	for _, s := range known {
+		// Lines that only one side has need no telling apart.
+		if onlyAdds, onlyRemoves := s.oldFrom == s.oldTo, s.newFrom == s.newTo; onlyAdds != onlyRemoves {
+			spans = append(spans, s)
+			continue
+		}
 		a, b := splitLines(old[s.oldFrom:s.oldTo]), splitLines(updated[s.newFrom:s.newTo])
 		oldAt, newAt, oldLine, newLine := s.oldFrom, s.newFrom, 0, 0
 		advance := func(toOld, toNew int) (int, int) {
@@ -76,7 +81,7 @@ func diffLines(a, b []string) []lcs.Diff {
 // uniqueCommonLines returns the longest run of such lines that keeps its order on both sides.
 func uniqueCommonLines(a, b []string) [][2]int {
 	// A line is known by where it last stands in b.
-	lastInB := make(map[string]int32, len(b))
+	lastInB := make(map[string]int32, min(len(b), mostPresized))
 	repeated := make([]bool, len(b))
 	for j, line := range b {
 		before := len(lastInB)

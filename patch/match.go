@@ -105,16 +105,20 @@ func (m *matcher) occurrences(key string, t tier) []int32 {
 	return *m.hits[t][key]
 }
 
+// A map of lines is made for at most this many at first, since the lines may be all alike.
+const mostPresized = 1 << 18
+
 // Long files are scanned in stretches of this many lines, several at once.
 const linesPerStretch = 1 << 15
 
 func (m *matcher) scan(t tier) map[string]*[]int32 {
 	var sieve [1 << 16 / 64]uint64
-	lists := make([][]int32, len(m.wanted))
-	hits := make(map[string]*[]int32, len(m.wanted))
-	for i, line := range m.wanted {
+	hits := make(map[string]*[]int32, min(len(m.wanted), mostPresized))
+	for _, line := range m.wanted {
 		key := m.key(line, t)
-		hits[key] = &lists[i]
+		if hits[key] == nil {
+			hits[key] = new([]int32)
+		}
 		sieve[sketch(key)/64] |= 1 << (sketch(key) % 64)
 	}
 	// Each stretch waits for the one before it to add its finds, so the lists stay sorted.
@@ -159,6 +163,9 @@ func (m *matcher) worthIndexing(t tier) bool {
 // indexed it skips ahead to where the pattern's rarest line occurs.
 func (m *matcher) places(pattern []string, t tier, from int) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		if from+len(pattern) > m.text.len() {
+			return
+		}
 		keys := make([]string, len(pattern))
 		for i, line := range pattern {
 			keys[i] = m.key(line, t)

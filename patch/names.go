@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,9 @@ func cutDir(name, dir string) (string, bool) {
 
 // lookup resolves a path as a hunk wrote it.
 func (p *planner) lookup(hunk *Hunk, written string, follow bool) (*node, *Error) {
+	if err := cmp.Or(checkPathSize(hunk.Dir), checkPathSize(written)); err != nil {
+		return nil, err
+	}
 	name := filepath.ToSlash(joinDir(hunk.Dir, written))
 	spelling := filepath.ToSlash(written)
 	if rest, ok := cutDir(name, p.opts.StripPrefix); ok && p.opts.StripPrefix != "" {

@@ -2,7 +2,6 @@ package patch
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -19,7 +18,7 @@ func Parse(input []byte) (*Patch, error) {
 		if err != nil {
 			return nil, newError(CodeEncoding, err.Error())
 		}
-		return unwrap(text)
+		return new(unwrapper).unwrap(text)
 	})
 }
 
@@ -36,16 +35,8 @@ func ParseStrict(input []byte) (*Patch, error) {
 			return nil, newError(CodeTruncated, "the last line is not '"+endMarker+"'").at(lines.number + strings.Count(body, "\n") + 1)
 		}
 		lines.rest = body[:cut]
-		return (&parser{lines: lines, strict: true}).hunks()
+		return (&parser{lines: lines, strict: true, used: &tally{}}).hunks()
 	})
-}
-
-// CheckSize refuses a patch of more than [MaxPatchSize] bytes, for callers that would rather not read it first.
-func CheckSize(size int64) error {
-	if size > MaxPatchSize {
-		return newError(CodeTooLarge, fmt.Sprintf("the patch is over the limit of %d MiB", MaxPatchSize>>20))
-	}
-	return nil
 }
 
 func parse(input []byte, read func() ([]Hunk, *Error)) (*Patch, error) {

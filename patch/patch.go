@@ -13,12 +13,6 @@ import (
 	"github.com/go-git/go-billy/v5"
 )
 
-// The largest inputs accepted. Moved and deleted files have no limit.
-const (
-	MaxPatchSize = 256 << 20
-	MaxFileSize  = 1 << 30
-)
-
 // Op is the kind of a hunk or of a change.
 type Op string
 
@@ -114,12 +108,26 @@ type Options struct {
 	// Recoverable picks, from the files that an Add or a Move would overwrite,
 	// those whose bytes are safe elsewhere. Nil means none.
 	Recoverable func(files map[string]*File) (map[string]bool, error)
+	// Veto, if set, is asked before a file that was there is edited or moved. An error refuses the hunk.
+	Veto func(step Step) *Error
+	// Spelling and Precompose decide how the delta spells a name on a disk that
+	// ignores case or Unicode form. By default it is spelled as the disk lists it.
+	// Precompose asks for NFC, except where Spelling knows better.
+	Spelling   Spelling
+	Precompose bool
 	// Resume is the output of an earlier, stopped run. The patch is planned as
 	// if those paths were still as they were before that run.
 	Resume []Transition
 	// Workers is how many files are read or written at once. More than one
 	// needs a filesystem that is safe for concurrent use; memfs is not.
 	Workers int
+}
+
+// Step is what one Update hunk is about to do, for [Options.Veto].
+type Step struct {
+	File     *File  // as the hunks before have left it
+	From, To string // where it was before the patch, and where the hunk leaves it
+	Edits    bool   // false for a plain rename
 }
 
 // Apply plans and writes p. The delta is never nil, and says what changed even

@@ -35,6 +35,11 @@ type miss struct {
 
 func newPlacer(t *text, chunks []Chunk, opts *Options) *placer {
 	p := &placer{matcher: &matcher{text: t, noNFC: opts.Compat, workers: opts.Workers}, opts: opts, chunks: prepareChunks(chunks, t, opts.Compat)}
+	count := 0
+	for _, c := range p.chunks {
+		count += len(c.old) + len(c.Anchors)
+	}
+	p.wanted = make([]string, 0, count)
 	for _, c := range p.chunks {
 		p.wanted = append(p.wanted, c.old...)
 		for _, anchor := range c.Anchors {
@@ -241,10 +246,11 @@ func choose(c *chunk, places []int) (int, *Error) {
 	return places[0], nil
 }
 
+// ambiguous takes over places, which can be as long as the file.
 func ambiguous(c *chunk, places []int) *Error {
-	lines := make([]int, len(places))
-	for i, start := range places {
-		lines[i] = start + 1
+	lines := places
+	for i := range lines {
+		lines[i]++
 	}
 	err := c.fail(CodeAmbiguous, fmt.Sprintf("the chunk fits in %d places, at lines %s", len(lines), listNumbers(lines)))
 	err.NearestLine = lines[0]

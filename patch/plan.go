@@ -22,7 +22,7 @@ type Plan struct {
 	// Folders holds the existing folders that gain or lose a file, with their
 	// permissions, so that [Restore] can tell them from those the patch made.
 	Folders map[string]fs.FileMode
-	// TempPrefix starts the name of each temporary file that Write makes beside its target.
+	// TempPrefix starts the name of each temporary folder that Write makes beside its targets.
 	TempPrefix string
 
 	fs     billy.Filesystem
@@ -38,7 +38,7 @@ func (p *Plan) Err() error { return p.Errors.orNil() }
 
 // NewPlan decides what patch does to fsys. It only reads.
 func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
-	p := &planner{opts: &opts, hunks: patch.Hunks, tree: newTree(fsys, opts.Protected), blocked: map[*node]bool{}}
+	p := &planner{opts: &opts, hunks: patch.Hunks, tree: newTree(fsys, opts), blocked: map[*node]bool{}}
 	plan := newEmptyPlan(fsys, opts)
 	err := p.resume()
 	if err == nil {
@@ -117,23 +117,48 @@ func (p *Plan) take(t *tree) {
 		if source := writes[n.origin]; source != nil && source != w && w.After != nil {
 			w.From, w.source, source.destination = source.Path, source, w
 		}
-		if twin := writes[n.alias]; twin != nil {
-			w.blockers = append(w.blockers, twin)
+		orderAround(n, writes)
+		p.locate(n, w, t)
+		p.writes = append(p.writes, w)
+	}
+}
+
+// orderAround makes n's write wait for the removals that make room for it, and
+// the writes that need n's room wait for n.
+func orderAround(n *node, writes map[*node]*write) {
+	w := writes[n]
+	for _, twin := range n.twins {
+		if other := writes[twin]; other != nil && w.After != nil {
+			w.blockers = append(w.blockers, other)
 		}
-		for parent := n.parent; parent != t.root; parent = parent.parent {
-			if above := writes[parent]; above != nil && w.After != nil {
+	}
+	w.alone = n.lookalike
+	for parent := n.parent; parent.parent != nil; parent = parent.parent {
+		w.alone = w.alone || parent.lookalike
+		for _, spelling := range append([]*node{parent}, parent.twins...) {
+			switch above := writes[spelling]; {
+			case above == nil:
+			case w.After != nil: // a file gives way to a folder
 				w.blockers = append(w.blockers, above)
-			} else if above != nil && above.After != nil {
+			case above.After != nil: // a folder gives way to a file
 				above.blockers = append(above.blockers, w)
 			}
-			if parent.info == nil || !parent.info.IsDir() {
-				continue
-			}
-			w.tempDir = cmp.Or(w.tempDir, parent.path)
-			if w.Before == nil || w.After == nil {
-				p.Folders[parent.path] = parent.info.Mode() & keptModeBits
-			}
 		}
-		p.writes = append(p.writes, w)
+	}
+}
+
+// locate finds the folders around n that exist already.
+func (p *Plan) locate(n *node, w *write, t *tree) {
+	if n.info != nil {
+		w.listed = n.listed
+	}
+	for parent := n.parent; parent != t.root; parent = parent.parent {
+		if parent.info == nil || !parent.info.IsDir() {
+			continue
+		}
+		w.tempDir = cmp.Or(w.tempDir, parent.path)
+		if w.Before == nil || w.After == nil {
+			p.Folders[parent.path] = parent.info.Mode() & keptModeBits
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-git/go-billy/v5/osfs"
 
+	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -34,6 +35,9 @@ type earlyEdit struct {
 
 // resume shows the paths of a stopped run as they were before it.
 func (p *planner) resume() *Error {
+	if len(p.opts.Resume) > 0 {
+		p.tree.spelling = spelledAsIn(pathsOf(p.opts.Resume), p.opts.Spelling)
+	}
 	for _, earlier := range p.opts.Resume {
 		n, err := p.tree.exactly(earlier.Path)
 		if err != nil {
@@ -181,7 +185,7 @@ func (p *planner) add(hunk *Hunk, n *node, number int) *Error {
 		old = n.deleted
 	}
 	if kindOf(old) == regular {
-		file.Mode, file.Umask = old.Mode, old.Umask
+		file.Mode, file.Umask, file.Access = old.Mode, old.Umask, old.Access
 	}
 	p.tree.set(n, file, nil, number)
 	return nil
@@ -202,6 +206,12 @@ func (p *planner) update(i int, source, target *node) ([]string, Errors) {
 	if err != nil {
 		return nil, Errors{err}
 	}
+	origin := source.startedAt()
+	if p.opts.Veto != nil && origin != nil {
+		if err := p.opts.Veto(Step{File: file, From: origin.path, To: target.path, Edits: p.edits(hunk)}); err != nil {
+			return nil, Errors{err}
+		}
+	}
 	result := edited{file: file}
 	switch {
 	case !p.edits(hunk):
@@ -217,7 +227,9 @@ func (p *planner) update(i int, source, target *node) ([]string, Errors) {
 	if len(result.errs) > 0 {
 		return nil, result.errs
 	}
-	origin := source.startedAt()
+	if target == source && isRespelling(hunk.Path, hunk.MoveTo) {
+		result.notes = append(result.notes, "not moved, since this disk takes "+hunk.MoveTo+" for the same path")
+	}
 	if target != source {
 		if file.IsLink() && strings.EqualFold(path.Base(target.path), ".gitmodules") {
 			return nil, Errors{newError(CodeProtected, "git does not allow .gitmodules to be a symbolic link")}
@@ -230,6 +242,11 @@ func (p *planner) update(i int, source, target *node) ([]string, Errors) {
 	}
 	p.tree.set(target, result.file, origin, i+1)
 	return result.notes, nil
+}
+
+// isRespelling reports whether two paths differ, but only in case or Unicode form.
+func isRespelling(from, to string) bool {
+	return from != to && folders.Fold(from) == folders.Fold(to)
 }
 
 // displace checks that a file can be put at n once leaving is gone, and returns the file that it overwrites.
@@ -247,6 +264,7 @@ func (p *planner) displace(n *node, leaving ...*node) (*File, *Error) {
 	}
 	if err != nil {
 		old = &File{Mode: n.info.Mode() & keptModeBits, Stat: n.info, content: &content{size: n.info.Size(), err: err}}
+		old.Access, _ = readAccess(p.tree.fs, n.path, n.info) // the owner and the ACL can be read without the content
 		n.before = old
 	}
 	n.replaced = true

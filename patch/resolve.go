@@ -2,7 +2,6 @@ package patch
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
@@ -22,20 +21,12 @@ type Locator interface {
 // follows links on the way, and a final link if follow is set. It refuses a
 // name that leaves the root or enters .git or a protected folder.
 func Resolve(fsys billy.Filesystem, name string, follow bool, protected ...string) (string, error) {
-	n, err := newTree(fsys, protected).resolve(filepath.ToSlash(name), follow)
+	n, err := newTree(fsys, Options{Protected: protected}).resolve(filepath.ToSlash(name), follow)
 	if err != nil {
 		err.Path = name
 		return "", err
 	}
 	return n.real().path, nil
-}
-
-// real is the node that the filesystem means by n's name.
-func (n *node) real() *node {
-	if n.alias != nil && n.hunk == 0 && n.filesBelow == 0 && n.alias.kind() != absent {
-		return n.alias
-	}
-	return n
 }
 
 // resolve walks name one part at a time, so that the filesystem is only ever
@@ -58,11 +49,18 @@ func (t *tree) resolve(name string, follow bool) (*node, *Error) {
 			return nil, insideGit()
 		}
 		next, lookupErr := t.child(at, part)
+		if lookupErr == nil && t.precompose {
+			next, lookupErr = t.precomposed(next)
+		}
 		if lookupErr != nil {
 			return nil, ioError("look it up", lookupErr)
 		}
-		if slices.Contains(t.protected, next.real().path) {
+		if t.isProtected(next) {
 			return nil, insideGit()
+		}
+		// Links can make a short path long.
+		if err := checkPathSize(next.path); err != nil {
+			return nil, err
 		}
 		if len(parts) > 0 || follow {
 			next = next.real()

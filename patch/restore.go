@@ -14,31 +14,34 @@ import (
 // back if they have to be made again.
 func Restore(fsys billy.Filesystem, transitions []Transition, keep map[string]fs.FileMode, opts Options) *Plan {
 	plan := newEmptyPlan(fsys, opts)
-	t := newTree(fsys, opts.Protected)
-	nodes := make([]*node, len(transitions))
+	t := newTreeOf(fsys, pathsOf(transitions), opts)
+	nodes := make(map[string]*node, len(transitions))
 	fail := func(path string, err *Error) *Plan {
 		err.Path = path
 		plan.Errors = Errors{err}
 		return plan
 	}
 	// Removals come first, since they can make room for the rest.
-	for i, transition := range transitions {
+	for _, transition := range transitions {
 		n, err := t.exactly(transition.Path)
 		if err != nil {
 			return fail(transition.Path, err)
 		}
-		if nodes[i], n.before = n, transition.Before; transition.Before != nil {
+		nodes[transition.Path] = n
+		n.before = transition.Before
+		if transition.Before != nil {
 			t.set(n, nil, nil, 1)
 		}
 	}
-	for i, transition := range transitions {
+	for _, transition := range transitions {
 		if transition.After == nil {
 			continue
 		}
-		if err := t.checkRoom(nodes[i]); err != nil {
+		n := nodes[transition.Path]
+		if err := t.checkRoom(n); err != nil {
 			return fail(transition.Path, err)
 		}
-		t.set(nodes[i], transition.After, t.nodes[transition.From], 1)
+		t.set(n, transition.After, nodes[transition.From], 1)
 	}
 	plan.take(t)
 	plan.Delta, plan.keep = deltaOf(plan.writes, func(*write) bool { return true }), keep
@@ -48,7 +51,7 @@ func Restore(fsys billy.Filesystem, transitions []Transition, keep map[string]fs
 // ReadFiles returns the file or link at each path: nil where there is none, or a folder.
 // The paths are as in a [Transition], so no link on the way is followed.
 func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, error) {
-	t := newTree(fsys, opts.Protected)
+	t := newTreeOf(fsys, paths, opts)
 	nodes := make([]*node, len(paths))
 	for i, path := range paths {
 		n, err := t.exactly(path)

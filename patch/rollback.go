@@ -22,7 +22,7 @@ func (p *Plan) takeBack(chosen func(*write) bool) (tried bool, failure *Error) {
 	reverse := map[*write]*write{}
 	for _, w := range slices.Backward(p.writes) {
 		if w.made && chosen(w) && !identical(w.disk, w.After) {
-			reverse[w] = &write{Transition: Transition{Path: w.Path, Hunk: w.Hunk}, disk: w.After}
+			reverse[w] = &write{Transition: Transition{Path: w.Path, Hunk: w.Hunk}, disk: w.After, listed: w.listed}
 			if w.disk != nil {
 				reverse[w].After = w.disk.WithMode(w.disk.Mode)
 			}
@@ -46,6 +46,9 @@ func (p *Plan) takeBack(chosen func(*write) bool) (tried bool, failure *Error) {
 	}
 	for w, back := range reverse {
 		w.made = !back.made
+		if back.made && w.disk != nil {
+			w.disk = back.After // the same content, in a new file
+		}
 	}
 	return len(undo) > 0, failure
 }

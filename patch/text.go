@@ -52,8 +52,15 @@ func newText(data []byte, skipBOM bool) (*text, *Error) {
 	if rest, found := strings.CutPrefix(t.body, utf8BOM); found && skipBOM {
 		t.body, t.bom = rest, utf8BOM
 	}
+	if len(t.body) > MaxFileLines && countLineEnds(t.body) > MaxFileLines {
+		return nil, overLimit("the file", MaxFileLines, "lines for an update")
+	}
 	t.split()
 	return t, nil
+}
+
+func countLineEnds(body string) int {
+	return strings.Count(body, "\n") + strings.Count(body, "\r") - strings.Count(body, "\r\n")
 }
 
 func (t *text) split() {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
-	"golang.org/x/text/unicode/norm"
 )
 
 type kind int
@@ -42,7 +41,12 @@ type node struct {
 	names  []string // in the folder, read on demand
 	before *File    // read on demand
 	disk   *File    // what a resumed run left here, if resumed
-	alias  *node    // the same file under the filesystem's own spelling
+
+	// See spelling.go for these.
+	listed    string  // the disk's own name for the entry; empty if it has none
+	twins     []*node // other spellings of the same entry
+	usual     *node   // the twin that the caller knows the entry by, if that is not this one
+	lookalike bool    // another new name would be a twin on a disk that ignores more than this one seems to
 	// caseMatters is set on a folder once it has been seen to tell upper case from lower.
 	caseMatters bool
 
@@ -75,10 +79,23 @@ type tree struct {
 	nodes     map[string]*node
 	touched   []*node
 	resumed   []*node
+
+	spelling   Spelling
+	precompose bool
+	spellings  map[foldedName][]*node
 }
 
-func newTree(fsys billy.Filesystem, protected []string) *tree {
-	return &tree{fs: fsys, protected: protected, root: &node{was: folder}, nodes: map[string]*node{}}
+func newTree(fsys billy.Filesystem, opts Options) *tree {
+	return &tree{
+		fs: fsys, protected: opts.Protected, root: &node{was: folder}, nodes: map[string]*node{},
+		spelling: opts.Spelling, precompose: opts.Precompose, spellings: map[foldedName][]*node{},
+	}
+}
+
+// newTreeOf is for paths that an earlier delta has settled. Each stands for
+// whatever the disk has by that name, unless another of them spells that exactly.
+func newTreeOf(fsys billy.Filesystem, paths []string, opts Options) *tree {
+	return newTree(fsys, Options{Protected: opts.Protected, Spelling: spelledAsIn(paths, nil)})
 }
 
 // child looks name up without following links.
@@ -90,23 +107,26 @@ func (t *tree) child(parent *node, name string) (*node, error) {
 	if n := t.nodes[key]; n != nil {
 		return n, nil
 	}
-	n := &node{path: key, parent: parent}
+	var info fs.FileInfo
 	if parent.was == folder {
-		info, err := t.fs.Lstat(key)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		found, err := t.fs.Lstat(key)
+		if err == nil {
+			info = found
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		if err == nil {
-			if n.alias, err = t.otherSpelling(parent, name); err != nil {
-				return nil, err
-			}
-			if n.alias == nil {
-				n.info, n.was = info, kindOfMode(info.Mode())
-			}
-		}
 	}
+	n := &node{path: key, parent: parent}
 	t.nodes[key] = n
+	if err := t.settleSpelling(n, info); err != nil {
+		delete(t.nodes, key)
+		return nil, err
+	}
 	return n, nil
+}
+
+func (t *tree) isProtected(n *node) bool {
+	return slices.ContainsFunc(t.protected, func(name string) bool { return name == n.path || isRespelling(name, n.path) })
 }
 
 func kindOfMode(mode fs.FileMode) kind {
@@ -119,34 +139,6 @@ func kindOfMode(mode fs.FileMode) kind {
 		return link
 	}
 	return special
-}
-
-// otherSpelling finds the real entry when a filesystem that ignores case has
-// answered to name. Treating the two as separate files would delete one.
-func (t *tree) otherSpelling(parent *node, name string) (*node, error) {
-	swapped := strings.ToUpper(name)
-	if swapped == name {
-		swapped = strings.ToLower(name)
-	}
-	if swapped == name || parent.caseMatters {
-		return nil, nil
-	}
-	if _, err := t.fs.Lstat(path.Join(parent.path, swapped)); err != nil {
-		// Only ASCII speaks for the whole folder: filesystems fold other letters in their own ways.
-		parent.caseMatters = isASCII(name) && errors.Is(err, fs.ErrNotExist)
-		return nil, nil
-	}
-	names, err := t.list(parent)
-	if _, listed := slices.BinarySearch(names, name); err != nil || listed {
-		return nil, err
-	}
-	// A name that differs only in normalisation is the spelling that git uses too.
-	for _, other := range names {
-		if composed := norm.NFC.String(other); composed != name && strings.EqualFold(composed, norm.NFC.String(name)) {
-			return t.child(parent, other)
-		}
-	}
-	return nil, nil
 }
 
 // list returns the sorted names that the folder n has on disk.
@@ -171,11 +163,15 @@ func (t *tree) exactly(name string) (*node, *Error) {
 		if part == "" || part == "." || part == ".." {
 			return nil, newError(CodeBadPath, "the path is not a clean one from the root")
 		}
+		// Whatever is in a folder is there under each spelling of it.
+		if n.real().kind() == folder {
+			n = n.real()
+		}
 		var err error
 		if n, err = t.child(n, part); err != nil {
 			return nil, ioError("look it up", err)
 		}
-		if isGitName(part) || slices.Contains(t.protected, n.real().path) {
+		if isGitName(part) || t.isProtected(n) {
 			return nil, insideGit()
 		}
 	}
@@ -270,6 +266,7 @@ func (t *tree) emptied(n *node, leaving []*node) (bool, error) {
 		if err != nil {
 			return false, err
 		}
+		child = child.real()
 		gone := child.kind() == absent || slices.Contains(leaving, child)
 		if child.kind() == folder {
 			gone, err = t.emptied(child, leaving)

@@ -6,23 +6,28 @@ import (
 	"strings"
 )
 
+// unwrapper reads one input, which may hold many envelopes.
+type unwrapper struct {
+	used tally
+}
+
 // unwrap finds the envelopes in whatever carries them and parses each.
-func unwrap(text string) ([]Hunk, *Error) {
+func (u *unwrapper) unwrap(text string) ([]Hunk, *Error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	hunks, jsonErr := unwrapJSON(text)
+	hunks, jsonErr := u.unwrapJSON(text)
 	if hunks != nil || jsonErr != nil && jsonErr.Err == nil {
 		return hunks, jsonErr
 	}
-	hunks, err := unwrapText(text)
+	hunks, err := u.unwrapText(text)
 	if err != nil && err.Code == CodeNotAPatch && jsonErr != nil {
 		return nil, jsonErr
 	}
 	return hunks, err
 }
 
-func unwrapText(text string) ([]Hunk, *Error) {
+func (u *unwrapper) unwrapText(text string) ([]Hunk, *Error) {
 	var hunks []Hunk
 	var shell shellState
 	justEnded := false
@@ -34,14 +39,14 @@ func unwrapText(text string) ([]Hunk, *Error) {
 		_, _, header := cutHeader(trimmed)
 		switch {
 		case unclosed(trimmed) == beginMarker:
-			found, err = readEnvelope(&lines, indentOf(line))
+			found, err = u.readEnvelope(&lines, indentOf(line))
 		case isEscapedPatch(trimmed):
-			found, err = unwrapText(unescape(trimmed))
+			found, err = u.unwrapText(unescape(trimmed))
 		case header, unclosed(trimmed) == endMarker, justEnded && (isChunkHeader(line) || line[0] == '+'):
 			err = newError(CodeSyntax, excerpt(trimmed)+" is outside any patch").at(lines.number).
 				hint("every hunk goes between a '" + beginMarker + "' line and an '" + endMarker + "' line")
 		case isFence(trimmed) && startsJSON(lines.rest):
-			found, err = fencedJSON(&lines)
+			found, err = u.fencedJSON(&lines)
 		default:
 			err = shell.read(trimmed, lines)
 		}
@@ -73,7 +78,7 @@ func isFence(trimmed string) bool {
 }
 
 // readEnvelope parses from just after a Begin marker and leaves lines after the End marker.
-func readEnvelope(lines *lineReader, beginIndent string) ([]Hunk, *Error) {
+func (u *unwrapper) readEnvelope(lines *lineReader, beginIndent string) ([]Hunk, *Error) {
 	ahead := *lines
 	header, _ := ahead.nextFilled()
 	// A paste often loses the first line's indentation, so the header's is tried too.
@@ -81,7 +86,7 @@ func readEnvelope(lines *lineReader, beginIndent string) ([]Hunk, *Error) {
 		if end, after, ok := findEnd(*lines, indent); ok {
 			body := lineReader{rest: lines.rest[:len(lines.rest)-len(end.rest)], indent: indent, number: lines.number}
 			*lines = after
-			return (&parser{lines: body}).hunks()
+			return (&parser{lines: body, used: &u.used}).hunks()
 		}
 	}
 	_, last, _ := findEnd(*lines, "")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/parallel"
@@ -19,7 +20,11 @@ type write struct {
 
 	source, destination *write   // the two ends of a move
 	blockers            []*write // removals that must make room first
-	tempDir             string
+	// alone is set if the disk might take the path for that of another write. Made one
+	// after the other, the second finds the first's file and does not overwrite it.
+	alone   bool
+	listed  string // the disk's spelling of the file that is there, which an update keeps
+	tempDir string // the nearest folder that exists
 
 	temp    string // holds After until it is renamed into place
 	failure *Error
@@ -34,6 +39,8 @@ type writer struct {
 	*Plan
 	writes []*write
 	keep   map[string]fs.FileMode
+
+	tempFolders map[string]*tempFolder // by the folder that each lies in
 }
 
 // Write makes the planned changes, and returns those that it really made with
@@ -41,11 +48,17 @@ type writer struct {
 //
 // All new contents go to temporary files first, so a full disk or the end of
 // ctx is met before any file has changed.
+//
+// After a failure or a [Plan.Rollback], another call makes the changes that are missing.
 func (p *Plan) Write(ctx context.Context) (*Delta, error) {
+	for _, w := range p.writes {
+		w.started, w.failure, w.overtook = w.made, nil, false
+	}
 	w := &writer{Plan: p, writes: p.writes, keep: p.keep}
 	failure := w.run(ctx, p.opts.Atomic)
 	if failure == nil {
 		delta := p.Delta
+		delta.Exact = delta.Exact && !p.unsettled.Load()
 		return &delta, p.Err()
 	}
 	errs := append(Errors{failure}, p.Errors...)
@@ -119,7 +132,8 @@ func renameWorkers(workers int) int {
 
 // entangled reports whether making w can involve another write.
 func (w *write) entangled() bool {
-	return w.source != nil || w.destination != nil || len(w.blockers) > 0 || w.failure != nil
+	isMove := w.source != nil || w.destination != nil
+	return isMove || len(w.blockers) > 0 || w.alone || w.failure != nil
 }
 
 // untilFailure does work on writes in parallel and returns the failure of the
@@ -162,7 +176,8 @@ func (r *writer) make(w *write) *Error {
 			if err := r.make(blocker); err != nil {
 				return err
 			}
-			if _, below := cutDir(blocker.Path, w.Path); below {
+			// A blocker that lies deeper was in the folder that this file replaces.
+			if strings.Count(blocker.Path, "/") > strings.Count(w.Path, "/") {
 				r.prune(blocker.Path, map[string]fs.FileMode{path.Dir(w.Path): 0})
 			}
 		}
@@ -188,11 +203,21 @@ func (w *write) blame(err *Error) *Error {
 // checkUnchanged keeps an edit that someone saved after the plan read the file.
 func (r *writer) checkUnchanged(w *write) *Error {
 	info, err := r.fs.Lstat(w.Path)
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return ioError("look it up", err)
-	case err != nil && w.disk == nil, err == nil && w.disk != nil && w.disk.Describes(info):
+	}
+	exists := err == nil
+	unchanged := !exists && w.disk == nil
+	if exists && w.disk != nil {
+		if unchanged, err = w.disk.isStillAt(r.fs, w.Path, info); err != nil {
+			return ioError("read", err)
+		}
+	}
+	switch {
+	case unchanged:
 		return nil
+	case exists && w.alone:
+		return newError(CodeExists, "this disk takes the path for another one in the patch, which differs only in case or Unicode form")
 	}
 	return newError(CodeChanged, "something else changed it while the patch was being applied").hint("apply the patch again")
 }
@@ -203,9 +228,7 @@ func (r *writer) swap(w *write) *Error {
 	if w.After == nil {
 		action, err = "remove", r.fs.Remove(w.Path)
 	} else if err = r.makeFolders(w); err == nil {
-		if err = r.fs.Rename(w.temp, w.Path); err == nil {
-			w.temp = ""
-		}
+		err = r.renameIntoPlace(w)
 	}
 	if w.made = err == nil; w.made {
 		return nil
@@ -217,9 +240,30 @@ func (r *writer) swap(w *write) *Error {
 	} else if !identical(now[0], w.disk) {
 		if w.made = identical(now[0], w.After); !w.made {
 			r.unsettled.Store(true)
+		} else if w.After != nil {
+			w.After.Stat = now[0].Stat
 		}
 	}
 	return ioError(action, err)
+}
+
+func (r *writer) renameIntoPlace(w *write) error {
+	target := w.Path
+	if w.disk != nil && w.listed != "" {
+		target = path.Join(path.Dir(w.Path), w.listed)
+	}
+	if err := r.fs.Rename(w.temp, target); err != nil {
+		return err
+	}
+	w.temp = ""
+	// The rename has changed the file's stat data. If someone has already
+	// written to it, the old data stays, and so describes nothing on disk.
+	written := w.After.Stat
+	info, err := r.fs.Lstat(w.Path)
+	if err == nil && info.Size() == written.Size() && info.ModTime().Equal(written.ModTime()) {
+		w.After.Stat = info
+	}
+	return nil
 }
 
 func (r *writer) makeFolders(w *write) error {
@@ -234,6 +278,7 @@ func (r *writer) makeFolders(w *write) error {
 		if dir == w.tempDir {
 			break
 		}
+		giveToOwnerOf(r.fs, w.tempDir, dir)
 		if mode := r.keep[dir]; mode != 0 {
 			if err := chmod(r.fs, dir, mode); err != nil {
 				return err
@@ -253,13 +298,8 @@ func (r *writer) prune(name string, keep map[string]fs.FileMode) {
 }
 
 func (r *writer) cleanUp() {
-	for _, w := range r.writes {
-		if w.temp != "" {
-			if err := r.fs.Remove(w.temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				r.unsettled.Store(true)
-			}
-			w.temp = ""
-		}
+	if !r.removeTemps() {
+		r.unsettled.Store(true)
 	}
 	for _, w := range r.writes {
 		if w.made && w.After == nil && w.disk != nil {

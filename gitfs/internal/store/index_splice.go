@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/unixstat"
 )
 
 // header is that of the index with the updates made.
@@ -84,7 +85,8 @@ func encodeEntries(updates []Update) ([]rawEntry, error) {
 		}
 		if update.Stat != nil {
 			stat := statOf(update.Stat)
-			_, entry.Dev = systemStat(update.Stat)
+			system, _ := unixstat.Of(update.Stat)
+			entry.Dev = uint32(system.Device)
 			entry.CreatedAt, entry.ModifiedAt = stat.changed.time(), stat.modified.time()
 			entry.Inode, entry.UID, entry.GID, entry.Size = stat.inode, stat.uid, stat.gid, stat.size
 		}

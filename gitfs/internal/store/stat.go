@@ -3,6 +3,8 @@ package store
 import (
 	"io/fs"
 	"time"
+
+	"git-codex-patch/patch/unixstat"
 )
 
 // statData is what the index remembers of a file, cut to 32 bits as git does.
@@ -21,8 +23,12 @@ func stampOf(t time.Time) stamp { return stamp{uint32(t.Unix()), uint32(t.Nanose
 
 func (s stamp) time() time.Time { return time.Unix(int64(s.seconds), int64(s.nanoseconds)) }
 
+// statOf knows only the size and the modification time on Windows, which just makes git read the file once more.
 func statOf(info fs.FileInfo) statData {
-	data, _ := systemStat(info)
-	data.modified, data.size = stampOf(info.ModTime()), uint32(info.Size())
+	data := statData{modified: stampOf(info.ModTime()), size: uint32(info.Size())}
+	if stat, ok := unixstat.Of(info); ok {
+		data.changed = stampOf(stat.Changed)
+		data.inode, data.uid, data.gid = uint32(stat.Inode), uint32(stat.UID), uint32(stat.GID)
+	}
 	return data
 }

@@ -1,0 +1,204 @@
+package patch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-git/go-billy/v5"
+	"github.com/pkg/xattr"
+
+	"git-codex-patch/patch/unixstat"
+)
+
+// Access is what decides, together with its mode, who may use a file.
+type Access struct {
+	UID int `json:"uid"`
+	GID int `json:"gid"`
+	// Attributes holds the extended attributes. On Linux the ACL is one of them.
+	Attributes map[string][]byte `json:"attributes,omitempty"`
+}
+
+const posixACL = "system.posix_acl_access"
+
+// A file that loses one of these may be open to more people than before.
+var aclAttributes = []string{posixACL, "system.nfs4_acl"}
+
+// These vouch for the old content, and Linux itself drops or renews them when a file is written.
+var contentAttributes = []string{"security.capability", "security.ima", "security.evm"}
+
+// readAccess returns nil on a filesystem that has no owners.
+func readAccess(fsys billy.Filesystem, name string, info fs.FileInfo) (*Access, error) {
+	stat, ok := unixstat.Of(info)
+	if !ok {
+		return nil, nil
+	}
+	access := &Access{UID: stat.UID, GID: stat.GID}
+	for _, attribute := range attributeNames(fsys, name, info) {
+		if slices.Contains(contentAttributes, attribute) {
+			continue
+		}
+		value, err := xattr.LGet(systemPath(fsys, name), attribute)
+		if err != nil && slices.Contains(aclAttributes, attribute) {
+			return nil, err
+		} else if err != nil {
+			continue // only root may read some of them
+		}
+		if access.Attributes == nil {
+			access.Attributes = map[string][]byte{}
+		}
+		access.Attributes[attribute] = value
+	}
+	return access, nil
+}
+
+// attributeNames lists the extended attributes of the file that info describes.
+func attributeNames(fsys billy.Filesystem, name string, info fs.FileInfo) []string {
+	names, _ := xattr.LList(systemPath(fsys, name)) // many filesystems have none at all
+	if len(names) == 0 || !isAtSystemPath(fsys, name, info) {
+		return nil
+	}
+	return names
+}
+
+// systemPath is for the calls that billy does not have.
+func systemPath(fsys billy.Filesystem, name string) string {
+	return filepath.Join(fsys.Root(), filepath.FromSlash(name))
+}
+
+// isAtSystemPath is false for a filesystem whose Root is not the real folder that it works in.
+func isAtSystemPath(fsys billy.Filesystem, name string, info fs.FileInfo) bool {
+	found, err := os.Lstat(systemPath(fsys, name))
+	if err != nil {
+		return false
+	}
+	wanted, known := unixstat.Of(info)
+	actual, _ := unixstat.Of(found)
+	return known && actual.SameFile(wanted)
+}
+
+// newFile is a file, link or folder that a write has just made.
+type newFile struct {
+	fs   billy.Filesystem
+	name string
+	info fs.FileInfo
+}
+
+// grant gives the file the mode and the access of the one that it stands in
+// for. Where the system does not allow that, nobody gains by the difference.
+func (f newFile) grant(mode fs.FileMode, access *Access) error {
+	isRight := f.info.Mode()&keptModeBits == mode
+	if stat, hasOwner := unixstat.Of(f.info); hasOwner && access != nil {
+		if stat.UID != access.UID || stat.GID != access.GID {
+			mode = f.takeOwner(mode, stat, access)
+			isRight = false // a new owner also clears the set-id bits
+		}
+		if mode&fs.ModeSymlink != 0 {
+			return nil
+		}
+		changed, err := f.takeAttributes(access.Attributes)
+		if err != nil {
+			return err
+		}
+		isRight = isRight && !changed
+	}
+	if isRight || mode&fs.ModeSymlink != 0 {
+		return nil
+	}
+	return chmod(f.fs, f.name, mode)
+}
+
+// takeOwner changes as much of the owner and the group as this user may, and returns the mode that is then safe.
+func (f newFile) takeOwner(mode fs.FileMode, now unixstat.Stat, access *Access) fs.FileMode {
+	const unchanged = -1
+	if f.chown(access.UID, access.GID) == nil {
+		return mode
+	}
+	// Only root may give a file away, but any member of a group may put it in that group.
+	if now.UID != access.UID {
+		mode &^= fs.ModeSetuid
+	}
+	if now.GID == access.GID || f.chown(unchanged, access.GID) == nil {
+		return mode
+	}
+	// The members of the old group become "others", and some of the others become
+	// the group. So each of the two gets only what both had.
+	shared := mode & (mode >> 3) & 0o007
+	if access.Attributes[posixACL] != nil {
+		shared = 0 // the group's bits are then the ACL's mask, and say nothing about the group itself
+	}
+	return mode&^(0o077|fs.ModeSetgid) | shared<<3 | shared
+}
+
+// takeAttributes reports whether it changed anything, since an ACL changes the mode with it.
+func (f newFile) takeAttributes(attributes map[string][]byte) (changed bool, err error) {
+	path := systemPath(f.fs, f.name)
+	// A folder's default ACL is for new files. This one replaces a file that may have done without it.
+	inherited := attributes[posixACL] == nil && slices.Contains(attributeNames(f.fs, f.name, f.info), posixACL)
+	if inherited {
+		if err := xattr.LRemove(path, posixACL); err != nil {
+			return false, err
+		}
+	}
+	if len(attributes) == 0 || !isAtSystemPath(f.fs, f.name, f.info) {
+		return inherited, nil
+	}
+	for attribute, value := range attributes {
+		if !slices.Contains(aclAttributes, attribute) {
+			_ = xattr.LSet(path, attribute, value) // as with cp, one that is not allowed is left behind
+		}
+	}
+	// The ACL comes last, since it may take away the right to set the others.
+	for _, attribute := range aclAttributes {
+		if attributes[attribute] == nil {
+			continue
+		}
+		if err := xattr.LSet(path, attribute, attributes[attribute]); err != nil {
+			return true, fmt.Errorf("its ACL cannot be kept: %s", cause(err).Error())
+		}
+	}
+	return true, nil
+}
+
+func (f newFile) chown(uid, gid int) error {
+	if changer, ok := f.fs.(billy.Change); ok {
+		return changer.Lchown(f.name, uid, gid)
+	}
+	if !isAtSystemPath(f.fs, f.name, f.info) {
+		return billy.ErrNotSupported
+	}
+	return os.Lchown(systemPath(f.fs, f.name), uid, gid)
+}
+
+// giveToOwnerOf hands what root has made in a user's folder over to that user,
+// who could otherwise not change it. Root in a container often works on such a folder.
+func giveToOwnerOf(fsys billy.Filesystem, dir, name string) {
+	if os.Geteuid() != 0 {
+		return
+	}
+	folder, err := fsys.Lstat(cmp.Or(dir, "."))
+	if err != nil {
+		return
+	}
+	owner, known := unixstat.Of(folder)
+	if !known || owner.UID == 0 {
+		return
+	}
+	if info, err := fsys.Lstat(name); err == nil {
+		_ = newFile{fsys, name, info}.chown(owner.UID, owner.GID) // a network filesystem may not let even root
+	}
+}
+
+// chmod does nothing on a filesystem that has no permissions to set.
+func chmod(fsys billy.Filesystem, name string, mode fs.FileMode) error {
+	if changer, ok := fsys.(billy.Chmod); ok {
+		if err := changer.Chmod(name, mode); !errors.Is(err, billy.ErrNotSupported) {
+			return err
+		}
+	}
+	return nil
+}
