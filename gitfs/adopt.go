@@ -11,21 +11,32 @@ import (
 
 // Expect notes, under key, what Codex is about to do with p. It changes no file.
 func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) error {
+	r, err := r.Reload(ctx)
+	if err != nil {
+		return err
+	}
 	if !r.IsGit() {
-		return nil
+		return r.unusable
 	}
 	s := r.beginReading(ctx)
 	defer s.end()
 	if err := s.waitForTurn(); err != nil {
 		return err
 	}
-	plan := patch.NewPlan(r.worktree, p, r.patchOptions(patch.Options{Compat: true}))
+	plan := patch.NewPlan(r.worktree, p, s.withGitsSpelling(r.patchOptions(patch.Options{Compat: true})))
 	if len(plan.Transitions) == 0 {
 		return plan.Err()
 	}
 	expected := &record.Record{Folders: recordFolders(plan.Folders)}
 	expected.SetFiles(plan.Transitions)
-	return wrap(CodeRecord, "note the patch", r.journal().Expect(key, expected))
+	if err := s.journal.Expect(key, expected); err != nil {
+		return wrap(CodeRecord, "note the patch", err)
+	}
+	st, err := s.newStaging(plan.Transitions, StageOptions{})
+	if err != nil {
+		return err
+	}
+	return st.flushIfOnlyCopy(expected, nil)
 }
 
 // Adopt stages and records what was expected under key, as far as it has
@@ -33,20 +44,24 @@ func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) err
 // The result is never nil.
 func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	result := newResult()
+	r, err := r.Reload(ctx)
+	if err != nil {
+		return result, err
+	}
 	if !r.IsGit() {
-		return result, nil
+		return result, r.unusable
 	}
 	s, err := r.begin(ctx, Feedback{})
 	if err != nil {
 		return result, err
 	}
 	defer s.end()
-	rec, err := r.journal().Expected(key)
+	rec, err := s.journal.Expected(key)
 	if rec == nil {
 		return result, wrap(CodeRecord, "read the noted patch", err)
 	}
 	defer func() {
-		if result.ID == 0 {
+		if result.ID == NoRecord {
 			rec.Discard()
 		}
 	}()

@@ -3,19 +3,17 @@ package gitfs
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/lock"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
 
 // ApplyOptions control [Repository.Apply]. The zero value writes the files and stages the patch's own changes.
 type ApplyOptions struct {
-	// Options control placing and writing. Recoverable and Resume are set by Apply.
+	// Options control placing and writing. Apply sets Recoverable, Veto, Spelling, Precompose and Resume.
 	patch.Options
 	StageOptions
 	Feedback
@@ -31,13 +29,13 @@ type ApplyOptions struct {
 // nil: when a later hunk fails, it holds the earlier ones, which stay applied.
 // [Failures] lists what is in the error.
 func (r *Repository) Apply(ctx context.Context, p *patch.Patch, opts ApplyOptions) (*Result, error) {
-	a := r.newApplication(p, opts)
+	a := newApplication(p, opts)
 	return a.result, a.start(ctx, r)
 }
 
 // Preview returns what p would change in the worktree as it is now, for [Repository.WriteDiff].
 func (r *Repository) Preview(ctx context.Context, p *patch.Patch, opts patch.Options) (*Result, error) {
-	a := r.newApplication(p, ApplyOptions{Options: opts, NoStage: true, Check: true})
+	a := newApplication(p, ApplyOptions{Options: opts, NoStage: true, Check: true})
 	err := a.start(ctx, r)
 	if a.earlier != nil && len(a.result.Pending) < len(p.Hunks) {
 		transitions, resumed := a.withEarlier(a.result.Transitions), byPath(a.opts.Resume)
@@ -67,9 +65,8 @@ type application struct {
 	record    *record.Record
 }
 
-func (r *Repository) newApplication(p *patch.Patch, opts ApplyOptions) *application {
+func newApplication(p *patch.Patch, opts ApplyOptions) *application {
 	a := &application{opts: opts, patch: p, result: newResult()}
-	a.opts.Options = r.patchOptions(opts.Options)
 	a.opts.Atomic = opts.Atomic || opts.Commit != nil
 	for i := range p.Hunks {
 		a.result.Pending = append(a.result.Pending, i+1)
@@ -78,34 +75,60 @@ func (r *Repository) newApplication(p *patch.Patch, opts ApplyOptions) *applicat
 }
 
 func (a *application) start(ctx context.Context, r *Repository) (err error) {
-	switch {
-	case a.opts.Commit != nil && a.opts.NoStage:
+	if a.opts.Commit != nil && a.opts.NoStage {
 		return errors.New("a commit needs staging")
-	case !r.IsGit() && a.opts.Commit != nil:
-		return r.requireGit("a commit")
-	case !r.IsGit():
-		return a.inPlainFolder(ctx, r)
 	}
-	if a.session, err = r.beginOrRead(ctx, a.opts.Check, a.opts.Feedback); err != nil {
+	if r, err = r.Reload(ctx); err != nil {
+		return err
+	}
+	a.opts.Options = r.patchOptions(a.opts.Options)
+	switch {
+	case r.IsGit():
+	case a.opts.Commit != nil:
+		return r.RequireGit("a commit")
+	case r.unusable == nil:
+		return a.writeUnrecorded(ctx, r, "")
+	case !a.opts.NoStage:
+		return r.RequireGit("staging")
+	default:
+		return a.writeUnrecorded(ctx, r, "git cannot open the repository")
+	}
+	a.session, err = r.beginOrRead(ctx, a.opts.Check, a.opts.Feedback)
+	if errors.Is(err, errReadOnly) && a.opts.NoStage {
+		// What git knows about the files can still be read.
+		a.session = r.beginReading(ctx)
+		defer a.end()
+		a.consultGit()
+		return a.writeUnrecorded(ctx, r, errReadOnly.Error())
+	}
+	if err != nil {
 		return err
 	}
 	defer a.end()
 	return a.run()
 }
 
-func (a *application) inPlainFolder(ctx context.Context, r *Repository) error {
-	// There is nowhere to keep a lock file, so the folder itself is locked where the system allows it.
-	if folder, err := os.Open(r.Root()); err == nil {
-		if held, err := lock.Acquire(ctx, folder, worktreeWait); err == nil {
-			defer held.Release()
-		}
-	}
+// consultGit lets the plan ask what only git knows about a file.
+func (a *application) consultGit() {
+	a.opts.Options = a.withGitsSpelling(a.opts.Options)
+	a.opts.Recoverable, a.opts.Veto = a.recoverable, a.refusePlaceholder
+}
+
+// writeUnrecorded changes the files alone. In a repository, why says what keeps the record from being written.
+func (a *application) writeUnrecorded(ctx context.Context, r *Repository, why string) error {
+	// There is nowhere to keep a lock file, so the folder itself is locked.
+	held, _ := lockFolder(ctx, r.Root()) // without the lock, a file that changes meanwhile is still noticed
+	defer held.Release()
 	a.plan = patch.NewPlan(r.worktree, a.patch, a.opts.Options)
-	delta, err := &a.plan.Delta, a.plan.Err()
-	if !a.opts.Check {
-		delta, err = a.plan.Write(ctx)
+	if a.opts.Check {
+		a.report(&a.plan.Delta)
+		return a.plan.Err()
 	}
+	delta, err := a.plan.Write(ctx)
 	a.report(delta)
+	if why != "" && len(delta.Changes) > 0 {
+		a.result.Notes = append(a.result.Notes, "there is no undo for this patch, since "+why)
+	}
 	return err
 }
 
@@ -126,7 +149,7 @@ func (a *application) run() error {
 	if a.opts.Commit != nil {
 		a.committer = a.newCommitter(*a.opts.Commit)
 	}
-	a.opts.Recoverable = a.recoverable
+	a.consultGit()
 	if err := a.findStopped(); err != nil {
 		return err
 	}
@@ -251,6 +274,12 @@ func (a *application) stage(asPlanned bool) (err error) {
 				return err
 			}
 			a.record.SetFiles(a.staging.transitions)
+			// The commit is made from the decisions that are staged, and refused if they now call for that.
+			if a.committer != nil {
+				if err := a.committer.prepare(a.staging, a.outcomes); err != nil {
+					return err
+				}
+			}
 		}
 		if err = a.storeContents(true); err == nil {
 			err = a.staging.writeIndex(a.outcomes, a.record)

@@ -42,12 +42,18 @@ type conversions struct {
 
 // newConversions answers for paths. index must cover their attributes files.
 func (s *session) newConversions(paths []string, index store.Entries) *conversions {
+	return s.conversionsIn(s.git, paths, index)
+}
+
+// conversionsIn goes by the attributes files of the worktree that git works in.
+func (s *session) conversionsIn(git gitcmd.Git, paths []string, index store.Entries) *conversions {
 	var inIndexOnly bool
 	sources := sync.OnceValues(func() (text []byte, complete bool) {
 		names, complete := s.outerAttributesFiles()
 		for _, name := range ruleFiles(attributesFile, paths) {
-			if info, err := os.Lstat(s.inWorktree(name)); err == nil && info.Mode().IsRegular() {
-				names = append(names, s.inWorktree(name))
+			onDisk := filepath.Join(git.Dir, name)
+			if info, err := os.Lstat(onDisk); err == nil && info.Mode().IsRegular() {
+				names = append(names, onDisk)
 			} else if index[name] != nil {
 				inIndexOnly, complete = true, false
 			}
@@ -65,10 +71,10 @@ func (s *session) newConversions(paths []string, index store.Entries) *conversio
 			return !complete || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 		},
 		attributes: sync.OnceValues(func() (map[string]map[string]string, error) {
-			git := s.git
+			git := git
 			if sources(); !inIndexOnly {
 				// Git would read the whole index only to look for attributes files.
-				git = git.With("GIT_INDEX_FILE=" + filepath.Join(string(s.journal()), "no-index"))
+				git = git.With("GIT_INDEX_FILE=" + filepath.Join(string(s.journal), "no-index"))
 			}
 			listing, err := git.Feed(s.ctx, gitcmd.Terminated(paths), "check-attr", "-z", "--stdin",
 				"text", "crlf", "eol", "ident", "filter", "working-tree-encoding")

@@ -76,12 +76,12 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 	}
 	var refusals patch.Errors
 	for i, t := range st.transitions {
-		reason := cmp.Or(staged[i].reason, c.outcomes[i].reason)
+		reason := cmp.Or(staged[i].leftOut(), c.outcomes[i].leftOut())
 		if to := st.movedTo[t.Path]; reason == "" || reason == Ignored || to != "" && t.After == nil && !st.isIgnored(to) {
 			continue
 		}
 		err := refusal(CodeUncommittable, t.Path, "cannot commit only the patch: "+reason.Explain(), "")
-		if reason == Untracked && staged[i].reason == "" {
+		if reason == Untracked && staged[i].leftOut() == "" {
 			err.Message = "cannot commit only the patch: the file is staged but has never been committed"
 		}
 		if reason.Remedy() != "" {
@@ -111,6 +111,9 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 func (c *committer) changes() []patch.Change {
 	var included []patch.Transition
 	for i, t := range c.staging.transitions {
+		if c.outcomes[i].newcomer != "" {
+			t.After, t.From = nil, ""
+		}
 		if c.outcomes[i].reason == "" {
 			included = append(included, t)
 		}
@@ -142,6 +145,7 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 		return wrap(CodeGit, "store the tree", err)
 	}
 	hooks, err := c.newHookRun(tree)
+	defer hooks.end()
 	if err != nil {
 		return err
 	}
@@ -182,6 +186,7 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 	if err := c.publish(move, reasons, result, records); err != nil {
 		return err
 	}
+	c.madeCommit = true
 	_ = c.runHook(hooks.env(c.location.IndexFile), "post-commit") // as in git, it cannot fail the commit
 	return nil
 }
@@ -190,7 +195,15 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 func (c *committer) split(whole store.Commit) ([]store.Commit, error) {
 	var removals, arrivals []store.Update
 	for i, t := range c.staging.transitions {
-		if c.opts.SplitMoves && c.outcomes[i].reason == "" && c.base[t.From] != nil {
+		if !c.opts.SplitMoves || c.outcomes[i].leftOut() != "" || c.base[t.From] == nil {
+			continue
+		}
+		// The old blob must not stand, even for one commit, at a path where git would store the file another way.
+		keepsForm, err := c.staging.keepsForm(c.staging.at(t.From), &t)
+		if err != nil {
+			return nil, err
+		}
+		if keepsForm {
 			removals = append(removals, store.Update{Path: t.From})
 			arrivals = append(arrivals, store.Update{Path: t.Path, Entry: c.base[t.From]})
 		}

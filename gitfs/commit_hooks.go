@@ -5,14 +5,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/home"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
-	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -23,6 +20,9 @@ type hookRun struct {
 	hookIndex string
 	// changed holds the paths with the user's own staged, unstaged or untracked work.
 	changed map[string]bool
+	own     map[string]ownWork
+	// interrupted is set once a hook has been cut short.
+	interrupted bool
 }
 
 func (c *committer) verifies(hook string) bool { return !c.opts.NoVerify && c.hasHook(hook) }
@@ -35,27 +35,49 @@ func (c *committer) newHookRun(tree string) (*hookRun, error) {
 	prepared := parallel.Start(func() (string, error) { return c.hookIndexFor(tree) })
 	var statusErr, err error
 	if c.verifies("pre-commit") {
-		h.changed, statusErr = c.changedPaths()
+		if h.changed, statusErr = c.changedPaths(); statusErr == nil {
+			statusErr = h.noteOwnWork()
+		}
 	}
 	h.hookIndex, err = prepared()
 	return h, wrap(CodeGit, "prepare the index for the hooks", cmp.Or(statusErr, err))
 }
 
+// end removes the hooks' index. After an interruption it stays for a later run to
+// remove, since a part of the hook that could not be waited for may still need it.
+func (h *hookRun) end() {
+	if h.hookIndex != "" && !h.interrupted {
+		_ = os.RemoveAll(filepath.Dir(h.hookIndex))
+	}
+}
+
+func (h *hookRun) run(name string, args ...string) error {
+	err := h.runHook(h.env(h.hookIndex), name, args...)
+	h.interrupted = errors.Is(err, errHookInterrupted)
+	return err
+}
+
 // hookIndexFor makes an index of tree. Starting from the real one keeps its stat
 // data, so the hook's git need not read every file.
 func (s *session) hookIndexFor(tree string) (string, error) {
-	dir, err := s.scratch()
+	// It is not in the scratch folder, which the next run clears even if a hook has outlived this one.
+	all := filepath.Join(string(s.journal), "hook-indexes")
+	record.RemoveAbandoned(all)
+	if err := home.MkdirAll(all); err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(all, "")
 	if err != nil {
 		return "", err
 	}
 	name := filepath.Join(dir, "index")
 	if err := store.CopyIndex(s.location.IndexFile, name); err != nil {
-		return "", err
+		return name, err
 	}
 	// Unless the user has staged something else, the copy is right, and asking is much quicker than reading the tree.
-	git := s.git.With("GIT_INDEX_FILE=" + name)
+	git := s.store.OnDraft(name)
 	if _, err = git.Run(s.ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--"); err != nil {
-		_, err = git.Run(s.ctx, append(store.WithoutHooks(), "read-tree", "--reset", "--no-recurse-submodules", tree)...)
+		_, err = git.Run(s.ctx, "read-tree", "--reset", "--no-recurse-submodules", tree)
 	}
 	return name, err
 }
@@ -85,100 +107,25 @@ func (h *hookRun) preCommit(records []*record.Record) ([]store.Update, error) {
 		return nil, err
 	}
 	defer prepared.Close()
-	rejection := h.runHook(h.env(h.hookIndex), "pre-commit")
-	if h.ctx.Err() != nil || !prepared.Stale() {
+	rejection := h.run("pre-commit")
+	if h.interrupted || !prepared.Stale() {
 		return nil, rejection
 	}
-	edits, err := h.stagedByHook()
-	if err != nil || len(edits) == 0 {
-		return nil, errors.Join(err, rejection)
-	}
-	var own []store.Update
-	var refusals []error
-	for _, edit := range edits {
-		if h.heldBack(edit.Path) {
-			refusals = append(refusals, refusal(CodeHookRestaged, edit.Path,
-				"the pre-commit hook staged this file, which has edits of yours that were held back, so no commit was made",
-				"commit or stash those edits first, or use --no-verify"))
-		} else {
-			own = append(own, edit)
-		}
-	}
-	return edits, errors.Join(append(refusals, h.adopt(own, records), rejection)...)
-}
-
-func (h *hookRun) stagedByHook() ([]store.Update, error) {
-	listing, err := h.git.With("GIT_INDEX_FILE="+h.hookIndex).Run(h.ctx,
-		"diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ita-invisible-in-index", "--ignore-submodules=none", h.treeID)
-	var edits []store.Update
-	for fields := gitcmd.Fields(listing); len(fields) >= 2 && err == nil; fields = fields[2:] {
-		info := strings.Fields(fields[0]) // old mode, new mode, old id, new id, letter
-		edit := store.Update{Path: fields[1]}
-		if info[4] != "D" {
-			edit.Entry = &store.Entry{ID: info[3]}
-			edit.Entry.Mode, err = filemode.New(info[1])
-		}
-		edits = append(edits, edit)
-	}
-	return edits, err
-}
-
-func (h *hookRun) heldBack(name string) bool {
-	if at, patched := h.staging.position[name]; patched {
-		o := h.outcomes[at]
-		return o.reason != "" || o.entry != nil && !o.whole || !o.entry.Same(h.staged[at].entry)
-	}
-	return h.changed[name]
-}
-
-// adopt stages a hook's edits in the real index, and makes them part of a
-// single application, so that undo takes them back with it.
-func (h *hookRun) adopt(edits []store.Update, records []*record.Record) error {
-	paths := updatedPaths(edits)
-	files, err := h.readFiles(paths)
-	if err != nil {
-		return wrap(patch.CodeIO, "read what the hook changed", err)
-	}
-	seen, err := h.viewIndex(paths)
-	if err != nil {
-		return err
-	}
-	convert := h.newConversions(paths, nil)
-	recorded := map[string]*record.File{}
-	if len(records) == 1 {
-		for _, file := range records[0].Files {
-			recorded[string(file.Path)] = file
-		}
-	}
-	for i, edit := range edits {
-		if edit.Entry == nil || files[i] == nil {
-			continue
-		}
-		if held, _ := convert.holds(edit.Path, edit.Entry, files[i]); held {
-			edits[i].Stat = files[i].Stat
-			if file := recorded[edit.Path]; file != nil && file.Staged != nil && file.Staged.Entry.Same(seen.Entries[edit.Path]) {
-				file.After, file.Staged.Entry = records[0].Keep(files[i]), edit.Entry
-			}
-		}
-	}
-	if len(records) == 1 {
-		if err := records[0].Save(); err != nil {
-			return wrap(CodeRecord, "record the hook's edits", err)
-		}
-	}
-	return h.updateIndex(seen, edits)
+	edits, err := h.takeEdits(records)
+	return edits, errors.Join(err, rejection)
 }
 
 // message passes a commit message through the hooks that may change or reject it.
 func (h *hookRun) message(message string) (string, error) {
 	if h.hasHook("prepare-commit-msg") || h.verifies("commit-msg") {
 		name := filepath.Join(h.location.GitDir, "COMMIT_EDITMSG")
+		_ = os.Remove(name) // the last one may be a colleague's, and closed to this user
 		if err := os.WriteFile(name, []byte(message), 0o666); err != nil {
 			return "", err
 		}
-		err := h.runHook(h.env(h.hookIndex), "prepare-commit-msg", name, "message")
+		err := h.run("prepare-commit-msg", name, "message")
 		if err == nil && !h.opts.NoVerify {
-			err = h.runHook(h.env(h.hookIndex), "commit-msg", name)
+			err = h.run("commit-msg", name)
 		}
 		if err != nil {
 			return "", err

@@ -50,12 +50,13 @@ func (c Config) needsGit() bool {
 		c.enabled("core.splitIndex", false) || c.enabled("core.ignoreStat", false) || c.String("extensions.compatObjectFormat") != ""
 }
 
-// hasHook reports whether any hook is defined in the configuration, which newer gits allow.
-func (c Config) hasHook() bool {
+// hooks names the hooks that are defined in the configuration, which newer gits allow.
+func (c Config) hooks() (names []string) {
 	for key := range c.settings {
-		if strings.HasPrefix(key, "hook.") && strings.HasSuffix(key, ".event") {
-			return true
+		rest, isHook := strings.CutPrefix(key, "hook.")
+		if name, isEvent := strings.CutSuffix(rest, ".event"); isHook && isEvent {
+			names = append(names, name)
 		}
 	}
-	return false
+	return names
 }

@@ -2,6 +2,7 @@ package gitfs
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +53,7 @@ func (c *conversions) converted(path string, file, staged *patch.File) (*patch.F
 	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = os.RemoveAll(objects) }()
 	git := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.location.ObjectDir)
 	id, err := c.hashObject(git, path, file, "-w")
 	if err != nil {
@@ -61,6 +63,18 @@ func (c *conversions) converted(path string, file, staged *patch.File) (*patch.F
 	return patch.NewFile(file.Mode, []byte(content)), err
 }
 
+// checkedOut returns entry as git would write it at path. It returns nil if a
+// filter cannot give the real file, for want of a key or of the network.
+func (s *session) checkedOut(path string, entry *store.Entry) *patch.File {
+	content, err := s.git.Run(s.ctx, "cat-file", "--filters", "--path="+path, entry.ID)
+	mode, _ := entry.Mode.ToOSFileMode()
+	file := patch.NewFile(mode, []byte(content))
+	if err != nil || placeholderIn(file) != nil {
+		return nil
+	}
+	return file
+}
+
 // addByGit has git convert and store worktree files exactly as `git add` would
 // over the entries in seeds, but in a small index of its own.
 func (s *session) addByGit(paths []string, seeds []store.Update) (store.Entries, error) {
@@ -68,10 +82,12 @@ func (s *session) addByGit(paths []string, seeds []store.Update) (store.Entries,
 	if err != nil {
 		return nil, err
 	}
-	git := s.git.With("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+	git := s.store.OnDraft(filepath.Join(dir, "index"))
+	for _, feature := range []string{"core.splitIndex", "core.fsmonitor", "core.sparseCheckout", "core.ignoreStat"} {
+		git = git.WithConfig(feature, "false")
+	}
 	feed := func(input []string, args ...string) (string, error) {
-		plain := append(store.WithoutHooks(), "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false", "-c", "core.ignoreStat=false")
-		return git.Feed(s.ctx, gitcmd.Terminated(input), append(plain, args...)...)
+		return git.Feed(s.ctx, gitcmd.Terminated(input), args...)
 	}
 	lines := make([]string, len(seeds))
 	for i, seed := range seeds {

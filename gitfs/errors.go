@@ -50,7 +50,11 @@ func Failures(err error) patch.Errors {
 		}
 		return all
 	}
-	if errors.Is(err, context.Canceled) {
+	// A caller may have wrapped it, as with fmt.Errorf.
+	if typed := (*patch.Error)(nil); errors.As(err, &typed) && errors.Unwrap(err) != nil {
+		return Failures(errors.Unwrap(err))
+	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return patch.Errors{{Code: patch.CodeInterrupted, Message: "interrupted", Err: err}}
 	}
 	return patch.Errors{{Code: CodeGit, Message: err.Error(), Err: err}}

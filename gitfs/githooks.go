@@ -1,11 +1,10 @@
 package gitfs
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,13 +12,16 @@ import (
 	"git-codex-patch/gitfs/internal/gitcmd"
 )
 
+// errHookInterrupted counts as the end of the context, which the same signal may not have reached yet.
+var errHookInterrupted = fmt.Errorf("a hook was cut short: %w", context.Canceled)
+
 // hasHook saves starting git for a hook that is not there.
 func (s *session) hasHook(name string) bool {
 	_, err := os.Stat(filepath.Join(s.location.HooksDir, name))
 	if err != nil && runtime.GOOS == "windows" {
 		_, err = os.Stat(filepath.Join(s.location.HooksDir, name+".exe"))
 	}
-	return err == nil || s.Config.hasHook()
+	return err == nil || len(s.store.ConfiguredHooks) > 0
 }
 
 // gitForHooks returns a git whose hooks may call this tool without waiting for this session's lock.
@@ -42,14 +44,12 @@ func (s *session) runHook(env []string, name string, args ...string) error {
 	}
 	defer done()
 	s.progress("") // the terminal is the hook's
-	cmd := git.With(env...).Command(s.ctx, slices.Concat(s.hookFlags, []string{"hook", "run", "--ignore-missing", name, "--"}, args)...)
-	cmd.Stdout, cmd.Stderr = s.hookOutput, s.hookOutput
-	switch err := cmd.Run(); {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return nil
-	case s.ctx.Err() != nil:
-		return s.ctx.Err()
-	default:
+	interrupted, err := git.With(env...).RunHook(s.ctx, s.hookOutput, slices.Concat(s.hookFlags, []string{"hook", "run", "--ignore-missing", name, "--"}, args)...)
+	switch {
+	case interrupted:
+		return errHookInterrupted
+	case err != nil:
 		return refusal(CodeHookRejected, "", fmt.Sprintf("the %s hook rejected the commit (%v)", name, err), "")
 	}
+	return nil
 }

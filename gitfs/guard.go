@@ -17,14 +17,18 @@ type HalfPatch struct {
 // HalfPatches finds the stopped applications whose delta is still staged while a
 // file of their remaining hunks has not changed since. It only reads.
 func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
+	r, err := r.Reload(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if !r.IsGit() {
-		return nil, nil
+		return nil, r.unusable
 	}
 	s := r.beginReading(ctx)
 	defer s.end()
 	var records []*record.Record
 	untouched := map[*record.Record][]string{}
-	for ref := range s.journal().Refs() {
+	for ref := range s.journal.Refs() {
 		if !ref.Open {
 			continue
 		}
@@ -38,7 +42,7 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	if len(records) == 0 {
 		return nil, nil
 	}
-	records, err := s.uncommitted(records)
+	records, err = s.uncommitted(records)
 	if err != nil {
 		return nil, err
 	}

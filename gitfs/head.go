@@ -2,6 +2,7 @@ package gitfs
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,6 +66,18 @@ func (s *session) hasRefFiles() bool {
 // A longer packed-refs is left to git, which searches it without reading it all.
 const maxPackedRefs = 1 << 20
 
+func (s *session) readPackedRefs() ([]byte, error) {
+	name := filepath.Join(s.location.CommonDir, "packed-refs")
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxPackedRefs {
+		return nil, errors.New("packed-refs is too long to read")
+	}
+	return os.ReadFile(name)
+}
+
 func (s *session) readHeadFiles() (h head, ok bool) {
 	name := filepath.Join(s.location.GitDir, "HEAD")
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || !s.hasRefFiles() {
@@ -75,11 +88,8 @@ func (s *session) readHeadFiles() (h head, ok bool) {
 		h.ref = ref
 		content, err = os.ReadFile(filepath.Join(s.location.CommonDir, ref))
 	}
-	if packed := filepath.Join(s.location.CommonDir, "packed-refs"); os.IsNotExist(err) {
-		if info, err := os.Stat(packed); err != nil || info.Size() > maxPackedRefs {
-			return h, false
-		}
-		content, err = os.ReadFile(packed)
+	if os.IsNotExist(err) {
+		content, err = s.readPackedRefs()
 		before, _, found := bytes.Cut(content, []byte(" "+h.ref+"\n"))
 		if content = before[bytes.LastIndexByte(before, '\n')+1:]; !found {
 			return h, false

@@ -96,7 +96,7 @@ func (s *session) differingPaths(old, now string) map[string]bool {
 
 // allRecords reads the whole journal, newest first.
 func (s *session) allRecords() ([]*record.Record, error) {
-	refs := slices.Collect(s.journal().Refs())
+	refs := slices.Collect(s.journal.Refs())
 	records := make([]*record.Record, len(refs))
 	err := parallel.Each(len(refs), func(i int) (err error) {
 		records[i], err = refs[i].Read()

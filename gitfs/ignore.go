@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
 )
@@ -24,12 +23,10 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 	if s.Config.enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
 		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && folders.Exists(os.Lstat, s.inWorktree(t.Path))
 	}) {
-		shadow, err := s.shadowIgnoreFiles(paths, transitions)
-		if err != nil {
+		var err error
+		if git, err = s.withFutureIgnoreFiles(paths, transitions); err != nil {
 			return nil, err
 		}
-		git = git.With("GIT_DIR="+s.location.GitDir, "GIT_WORK_TREE="+shadow)
-		git.Dir = shadow
 	}
 	args := []string{"check-ignore", "-z", "--no-index", "--stdin"}
 	if excludes := s.Config.String("core.excludesFile"); excludes != "" && filepath.IsLocal(excludes) && !strings.ContainsAny(excludes[:1], "~%") {
@@ -46,40 +43,21 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 	return ignored, nil
 }
 
-// shadowIgnoreFiles makes a worktree of nothing but the future ignore files that govern paths.
-func (s *session) shadowIgnoreFiles(paths []string, transitions []patch.Transition) (string, error) {
+// withFutureIgnoreFiles returns a git that sees nothing but the ignore files that will govern paths.
+func (s *session) withFutureIgnoreFiles(paths []string, transitions []patch.Transition) (gitcmd.Git, error) {
 	names := ruleFiles(ignoreFile, paths)
-	files, err := s.readFiles(names)
-	if err != nil {
-		return "", err
-	}
 	index, err := s.indexEntries(names)
 	if err != nil {
-		return "", err
-	}
-	shadow, err := s.scratch()
-	if err != nil {
-		return "", err
+		return gitcmd.Git{}, err
 	}
 	touched := byPath(transitions)
-	for i, name := range names {
-		file := files[i]
+	return s.shadowWorktree(names, func(name string, onDisk *patch.File) (*patch.File, error) {
 		if t := touched[name]; t != nil {
-			file = t.After
-		} else if entry := index[name]; file == nil && entry != nil && entry.SkipWorktree {
-			if file, err = s.blob(entry); err != nil {
-				return "", err
-			}
+			return t.After, nil
 		}
-		if file == nil || file.IsLink() {
-			continue
+		if entry := index[name]; onDisk == nil && entry != nil && entry.SkipWorktree {
+			return s.blob(entry)
 		}
-		if err := os.MkdirAll(filepath.Join(shadow, path.Dir(name)), 0o700); err != nil {
-			return "", err
-		}
-		if err := store.SaveFile(filepath.Join(shadow, name), file); err != nil {
-			return "", err
-		}
-	}
-	return shadow, nil
+		return onDisk, nil
+	})
 }

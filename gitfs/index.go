@@ -19,14 +19,27 @@ func (s *session) prefetchIndex() {
 
 // indexEntries reads the index as it is now.
 func (s *session) indexEntries(paths []string) (store.Entries, error) {
-	s.prefetching.Wait()
-	if s.index == nil || s.index.Stale() {
-		if err := s.reopenIndex(); err != nil {
-			return nil, err
-		}
+	if err := s.freshenIndex(); err != nil {
+		return nil, err
 	}
 	entries, err := s.index.Entries(s.ctx, paths)
 	return entries, wrap(CodeGit, "read the index", err)
+}
+
+// indexNames lists the files and folders that the index has directly in dir.
+func (s *session) indexNames(dir string) ([]string, error) {
+	if err := s.freshenIndex(); err != nil {
+		return nil, err
+	}
+	return s.index.Names(s.ctx, dir)
+}
+
+func (s *session) freshenIndex() error {
+	s.prefetching.Wait()
+	if s.index == nil || s.index.Stale() {
+		return s.reopenIndex()
+	}
+	return nil
 }
 
 func (s *session) reopenIndex() error {

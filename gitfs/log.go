@@ -40,7 +40,8 @@ type RecordedChange struct {
 
 // Log lists the recorded applications, newest first.
 func (r *Repository) Log(ctx context.Context) ([]Application, error) {
-	if err := r.requireGit("the log"); err != nil {
+	r, err := r.reloadFor(ctx, "the log")
+	if err != nil {
 		return nil, err
 	}
 	s := r.beginReading(ctx)

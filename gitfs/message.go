@@ -48,19 +48,20 @@ func (c *committer) compose(message string) (string, error) {
 	if !strings.HasSuffix(message, "\n") {
 		message += "\n"
 	}
-	var trailers []string
+	var err error
 	if c.opts.Signoff {
-		identity, _ := c.committer()
-		signoff := "Signed-off-by: " + identity[:strings.LastIndexByte(identity, '>')+1]
-		trailers = append(trailers, "--if-exists=addIfDifferentNeighbor", "--where=end", "--trailer="+signoff, "--no-if-exists", "--no-where")
+		if message, err = c.signOff(message); err != nil {
+			return "", wrap(CodeMessage, "sign off", err)
+		}
 	}
-	for _, trailer := range c.opts.Trailers {
-		trailers = append(trailers, "--trailer="+trailer)
-	}
-	if len(trailers) == 0 {
+	if len(c.opts.Trailers) == 0 {
 		return message, nil
 	}
-	message, err := c.git.Feed(c.ctx, message, append([]string{"interpret-trailers", "--no-divider"}, trailers...)...)
+	args := []string{"interpret-trailers", "--no-divider"}
+	for _, trailer := range c.opts.Trailers {
+		args = append(args, "--trailer="+trailer)
+	}
+	message, err = c.git.Feed(c.ctx, message, args...)
 	return message, wrap(CodeMessage, "add the trailers", err)
 }
 

@@ -56,7 +56,20 @@ func (s *session) loadRecord(rec *record.Record, purpose string) (recorded []pat
 }
 
 func (s *session) addRecord(rec *record.Record) error {
-	return wrap(CodeRecord, "write the undo record, so nothing was changed", s.journal().Add(rec))
+	s.addedRecord = true
+	return wrap(CodeRecord, "write the undo record, so nothing was changed", s.journal.Add(rec))
+}
+
+// recordAhead adds the record of transitions that are about to be written.
+func (st *staging) recordAhead(rec *record.Record, outcomes []outcome) error {
+	if err := st.addRecord(rec); err != nil {
+		return err
+	}
+	err := st.flushIfOnlyCopy(rec, outcomes)
+	if err != nil {
+		rec.Discard()
+	}
+	return err
 }
 
 func (a *application) startRecord() error {
@@ -80,7 +93,7 @@ func (a *application) startRecord() error {
 		}
 	}
 	a.noteProgress(a.plan.Pending)
-	return a.addRecord(a.record)
+	return a.staging.recordAhead(a.record, a.outcomes)
 }
 
 // noteProgress records how much of the patch is applied.

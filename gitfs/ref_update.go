@@ -20,14 +20,16 @@ func (s *session) startRefUpdate(git gitcmd.Git, reason string) *refUpdate {
 	wait := strconv.FormatInt(gitLockWait.Milliseconds(), 10)
 	cmd := git.Command(context.WithoutCancel(s.ctx),
 		"-c", "core.filesRefLockTimeout="+wait, "-c", "reftable.lockTimeout="+wait, "update-ref", "-m", reason, "--stdin")
-	s.lock.Shield(cmd)
+	// Git finishes even if this process group is killed, so that it leaves no lock of its own.
+	gitcmd.Detach(cmd)
+	s.lock.ShareWith(cmd)
 	return &refUpdate{reason, gitcmd.Standby(cmd)}
 }
 
 // anticipateCommit lets git start up while the commit is being made. If the
 // session ends first, or is killed, git reads no instruction and does nothing.
 func (s *session) anticipateCommit(reason string) {
-	if s.lock != nil && !s.hasHook("reference-transaction") {
+	if s.lock != nil && s.standby == nil && !s.hasHook("reference-transaction") {
 		s.standby = s.startRefUpdate(s.hookGit, reason)
 	}
 }

@@ -7,15 +7,16 @@ package gitfs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/go-git/go-billy/v5"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/patch"
 )
@@ -23,8 +24,11 @@ import (
 // Repository is a git worktree, or a plain folder where there is none.
 // Its methods are safe for concurrent use; those that write take turns.
 type Repository struct {
+	// Config is git's configuration as Open or Reload found it. Each operation reads it afresh.
 	Config Config
 
+	frozen   bool   // operations keep to Config
+	unusable error  // why git cannot open the worktree's repository, if it has one
 	dir      string // that relative paths start from
 	location setup.Location
 	worktree *worktree
@@ -34,16 +38,53 @@ type Repository struct {
 
 // Open finds the worktree that holds dir, from which relative paths in patches
 // then start. Outside a repository, dir itself is the worktree.
+//
+// It also succeeds in a worktree whose repository git will not open, such as
+// another user's. Patches can be written there, and [Repository.RequireGit] says why no more.
 func Open(ctx context.Context, dir string) (*Repository, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	r := &Repository{dir: dir}
-	if r.location, r.Config.settings, err = setup.Find(ctx, dir); err != nil {
+	r, err := locate(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
-	if r.worktree, err = openWorktree(r.location.Top, r.location.GitDir, r.location.CommonDir); err != nil {
+	r.worktree, err = openWorktree(r.location.Top, r.location.GitDir, r.location.CommonDir)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Reload returns the repository with git's configuration as it is now. The
+// result shares r's handle on the worktree, so only one of them is to be closed.
+func (r *Repository) Reload(ctx context.Context) (*Repository, error) {
+	if r.frozen {
+		return r, nil
+	}
+	now, err := locate(ctx, r.dir)
+	if err != nil {
+		return nil, err
+	}
+	if now.location.Top != r.location.Top {
+		return nil, refusal(CodeGit, "", "the folder now belongs to another worktree, "+now.location.Top, "open it again")
+	}
+	now.worktree = newWorktree(r.worktree.root, now.location.GitDir, now.location.CommonDir)
+	return now, nil
+}
+
+// Freeze makes every later operation go by the configuration that Open has read.
+// That saves time in a program that runs one operation and ends. Call it before any of them.
+func (r *Repository) Freeze() { r.frozen = true }
+
+// locate returns a repository that lacks only its worktree.
+func locate(ctx context.Context, dir string) (r *Repository, err error) {
+	r = &Repository{dir: dir}
+	r.location, r.Config.settings, err = setup.Find(ctx, dir)
+	if unusable := (*setup.UnusableError)(nil); errors.As(err, &unusable) {
+		r.location, r.unusable = setup.Location{Top: unusable.Top}, unusable
+	} else if err != nil {
 		return nil, err
 	}
 	// These may be relative to dir, and from here on git runs at the top.
@@ -58,7 +99,7 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 // Close releases the handle on the worktree.
 func (r *Repository) Close() error { return r.worktree.root.Close() }
 
-// IsGit reports whether there is a repository, and not just a folder.
+// IsGit reports whether there is a repository that can be used, and not just a folder.
 func (r *Repository) IsGit() bool { return r.location.GitDir != "" }
 
 // Root is the top of the worktree.
@@ -75,10 +116,6 @@ func (r *Repository) Filesystem() billy.Filesystem {
 	return &checked
 }
 
-func (r *Repository) journal() record.Journal {
-	return record.Journal(filepath.Join(r.location.GitDir, "codex-patch"))
-}
-
 func (r *Repository) inWorktree(path string) string {
 	return filepath.Join(r.Root(), filepath.FromSlash(path))
 }
@@ -92,7 +129,7 @@ func (r *Repository) patchOptions(opts patch.Options) patch.Options {
 	if inside, ok := r.worktree.Locate(dir); ok {
 		dir = inside
 	}
-	opts.Dir, opts.Protected = dir, append(opts.Protected, r.worktree.protected...)
+	opts.Dir, opts.Protected = dir, slices.Concat(opts.Protected, r.worktree.protected)
 	if opts.Workers == 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
@@ -103,9 +140,22 @@ func (r *Repository) readFiles(paths []string) ([]*patch.File, error) {
 	return patch.ReadFiles(r.worktree, paths, r.patchOptions(patch.Options{}))
 }
 
-func (r *Repository) requireGit(what string) error {
-	if r.IsGit() {
+// RequireGit returns nil if there is a repository that can be used. Otherwise the error says why what cannot be done.
+func (r *Repository) RequireGit(what string) error {
+	switch {
+	case r.IsGit():
 		return nil
+	case r.unusable != nil:
+		return &patch.Error{Code: CodeGit, Message: what + " needs the repository, which cannot be opened: " + r.unusable.Error(), Err: r.unusable}
 	}
 	return refusal(CodeNoRepository, "", fmt.Sprintf("%s needs a git repository, and there is none here", what), "")
+}
+
+// reloadFor starts an operation, called what, that needs a repository.
+func (r *Repository) reloadFor(ctx context.Context, what string) (*Repository, error) {
+	now, err := r.Reload(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return now, now.RequireGit(what)
 }

@@ -2,10 +2,14 @@ package gitfs
 
 import "git-codex-patch/patch"
 
+// NoRecord is the ID of a result that left nothing to undo. [Repository.Undo]
+// refuses it, whereas 0 would make it take back whatever is newest.
+const NoRecord = -1
+
 // Result is what an operation did, also when it failed.
 type Result struct {
 	patch.Delta
-	// ID is the record to undo it by, or 0 if nothing was recorded.
+	// ID is the record to undo it by, or [NoRecord].
 	ID int
 	// Unstaged says, by path, why a change is not staged.
 	Unstaged map[string]Reason
@@ -14,7 +18,7 @@ type Result struct {
 	Notes   []string
 }
 
-func newResult() *Result { return &Result{Delta: patch.Delta{Exact: true}} }
+func newResult() *Result { return &Result{Delta: patch.Delta{Exact: true}, ID: NoRecord} }
 
 func (r *Result) leaveUnstaged(reason Reason) {
 	r.Unstaged = map[string]Reason{}

@@ -38,7 +38,7 @@ func digest(dir string, hunks []patch.Hunk) string {
 // stopped, the patch begins with the hunks it applied, and its files hold its output.
 func (a *application) findStopped() error {
 	var rec *record.Record
-	for newest := range a.journal().Refs() {
+	for newest := range a.journal.Refs() {
 		if newest.Open {
 			rec, _ = newest.Read() // a record that cannot be read is no reason to refuse a new patch
 		}

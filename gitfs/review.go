@@ -26,7 +26,8 @@ type ReviewOptions struct {
 // and leaves out the edits from before. The result is never nil.
 func (r *Repository) Commit(ctx context.Context, opts ReviewOptions) (*Result, error) {
 	result := newResult()
-	if err := r.requireGit("a commit"); err != nil {
+	r, err := r.reloadFor(ctx, "a commit")
+	if err != nil {
 		return result, err
 	}
 	s, err := r.beginOrRead(ctx, opts.DryRun, opts.Feedback)
@@ -108,7 +109,7 @@ func (c *committer) preview() (_ patch.Delta, err error) {
 		case err != nil || o.entry == nil:
 		case o.content == nil:
 			t.After, err = c.blob(o.entry)
-		case o.whole:
+		case o.unconverted:
 			t.After, err = c.staging.convert.converted(t.Path, o.content, t.Before)
 		}
 		if err != nil {

@@ -2,33 +2,23 @@ package gitfs
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
+	"git-codex-patch/gitfs/internal/home"
 	"git-codex-patch/gitfs/internal/lock"
+	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
-)
-
-const (
-	worktreeWait = 30 * time.Second
-	gitLockWait  = 5 * time.Second
-
-	// hookVariable tells a run that it was started by a hook of the run that holds the lock.
-	hookVariable = "GIT_CODEX_PATCH_HOOK"
 )
 
 // session is one operation on a repository, from its first read to its last write.
 type session struct {
 	*Repository
 	ctx     context.Context
+	journal record.Journal
 	store   store.Config
 	objects store.Objects
 	index   store.Index
@@ -38,9 +28,13 @@ type session struct {
 	// savedBlobs holds, by id, content from records that git gc may have pruned.
 	savedBlobs map[string]*patch.File
 
-	lock     *lock.Lock // nil if the session only reads
-	lockName string
-	standby  *refUpdate
+	lock       *lock.Lock // nil if the session only reads
+	sharedLock *lock.Lock // keeps other users' runs out
+	depth      int        // how many runs are waiting for the hook that started this one
+	began      time.Time  // when it got the lock
+	standby    *refUpdate
+	// These call for housekeeping when the session ends.
+	addedRecord, madeCommit bool
 
 	scratchMutex sync.Mutex
 	scratchDir   string
@@ -60,9 +54,11 @@ type Feedback struct {
 // beginReading starts a session that leaves the repository as it is, so it need not queue.
 func (r *Repository) beginReading(ctx context.Context) *session {
 	s := &session{Repository: r, ctx: ctx, progress: func(string) {}, savedBlobs: map[string]*patch.File{}}
+	s.journal = record.Journal(home.Find(r.location.GitDir))
 	s.store = store.Config{
 		Git: r.git, Worktree: r.Root(), IndexFile: r.location.IndexFile, ObjectDir: r.location.ObjectDir,
 		SHA256: r.location.SHA256, NeedsGit: r.Config.needsGit(), Scratch: s.scratch,
+		MayReplace: sync.OnceValue(s.mayReplaceObjects), ConfiguredHooks: r.Config.hooks(),
 	}
 	s.objects = s.store.OpenObjects()
 	return s
@@ -89,50 +85,6 @@ func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Fe
 	return s, nil
 }
 
-// waitForTurn makes s a session that may write.
-func (s *session) waitForTurn() error {
-	s.progress("Waiting for another run")
-	switch err := s.takeLock(); {
-	case errors.Is(err, lock.ErrBusy):
-		return refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
-	case s.ctx.Err() != nil && err != nil:
-		return err
-	case err != nil:
-		return wrap(CodeRecord, "lock the worktree", err)
-	}
-	lock.Index(s.location.IndexFile).ClearLeftovers()
-	_ = os.RemoveAll(s.lockName + ".tmp")
-	return nil
-}
-
-// takeLock takes the worktree's lock. A run that a hook has started takes the
-// next lock in line instead, since the holder is waiting for that hook.
-func (s *session) takeLock() error {
-	dir := string(s.journal())
-	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
-		return err
-	}
-	for depth := 0; ; depth++ {
-		s.lockName = filepath.Join(dir, "lock"+strconv.Itoa(depth))
-		file, err := os.OpenFile(s.lockName, os.O_RDWR|os.O_CREATE, 0o600)
-		if err != nil {
-			return err
-		}
-		wait := worktreeWait
-		if tokens := os.Getenv(hookVariable); tokens != "" {
-			if token, _ := os.ReadFile(s.hookTokenFile()); len(token) > 0 && strings.Contains(tokens, string(token)) {
-				wait = 0
-			}
-		}
-		if s.lock, err = lock.Acquire(s.ctx, file, wait); wait > 0 || !errors.Is(err, lock.ErrBusy) {
-			return err
-		}
-	}
-}
-
-// hookTokenFile exists only while the holder of the lock is waiting for a hook.
-func (s *session) hookTokenFile() string { return filepath.Join(s.lockName+".tmp", "hook") }
-
 func (s *session) end() {
 	s.prefetching.Wait()
 	if s.standby != nil {
@@ -145,8 +97,19 @@ func (s *session) end() {
 	if s.scratchDir != "" {
 		_ = os.RemoveAll(s.scratchDir)
 	}
-	if s.lock != nil {
-		s.lock.Release()
+	if s.began.IsZero() {
+		s.lock.Release() // the wait for other users may have run out
+		return
+	}
+	// A run that is waiting for a hook may yet save records that are old enough to go.
+	if s.addedRecord && s.depth == 0 {
+		s.journal.Expire()
+	}
+	home.HandBack(s.location.CommonDir, s.began)
+	s.sharedLock.Release()
+	s.lock.Release()
+	if s.madeCommit && s.maintain() {
+		home.HandBack(s.location.CommonDir, s.began)
 	}
 }
 
@@ -160,7 +123,7 @@ func (s *session) scratchRoot() (dir string, err error) {
 	case s.lock == nil:
 		s.scratchDir, err = os.MkdirTemp("", "git-codex-patch-")
 	default:
-		s.scratchDir = s.lockName + ".tmp"
+		s.scratchDir = s.lockedScratch()
 		err = os.Mkdir(s.scratchDir, 0o700)
 	}
 	return s.scratchDir, err

@@ -1,10 +1,12 @@
 package gitfs
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -34,7 +36,8 @@ type staging struct {
 	seen indexView
 	// base is the index to build on: seen, less what an earlier part of the same change put there.
 	base              store.Entries
-	convert           *conversions // by the attributes before the transitions
+	convert           *conversions // by the attributes that the worktree had when the staging began
+	rules             func() (attributeRules, error)
 	changesAttributes bool
 	ignored           map[string]bool // by the rules; nil until asked
 }
@@ -47,7 +50,14 @@ type outcome struct {
 	old     *patch.File // the old entry's content, if it was read for a merge
 	whole   bool        // the entry stands for the worktree's file as it is
 	clean   bool        // the old entry stood for the file that the change started from
+	// unconverted is set while content is in the worktree's form; see stage_form.go.
+	unconverted bool
+	// newcomer is why a file that moved to this path is left out, while the one that moved away is staged as gone.
+	newcomer Reason
 }
+
+// leftOut is why the file that the path ends up with is not staged, if it is not.
+func (o outcome) leftOut() Reason { return cmp.Or(o.reason, o.newcomer) }
 
 func byPath(transitions []patch.Transition) map[string]*patch.Transition {
 	all := make(map[string]*patch.Transition, len(transitions))
@@ -74,6 +84,7 @@ func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) 
 			st.movedTo[t.From] = t.Path
 		}
 	}
+	st.rules = sync.OnceValues(st.findRules)
 	paths := pathsOf(transitions)
 	var err error
 	st.seen, err = s.viewIndex(slices.Concat(paths, ruleFiles(attributesFile, paths)))
@@ -209,11 +220,17 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 		return o, nil
 	}
 	o.entry = st.newEntry(t, source, old)
+	keepsForm := false
+	if tracked {
+		if keepsForm, err = st.keepsForm(source, t); err != nil {
+			return o, err
+		}
+	}
 	switch {
-	case tracked && t.After.SharesContent(source.Before) && (o.clean || !o.whole):
+	case keepsForm && t.After.SharesContent(source.Before) && (o.clean || !o.whole):
 		o.entry.ID = old.ID // as git mv does
 	case o.whole:
-		o.content = t.After
+		o.content, o.unconverted = t.After, true
 		// An earlier part of the same change may have staged this very content.
 		if staged := st.seen.Entries[t.Path]; staged != nil && !staged.Same(st.base[t.Path]) && !st.changesAttributes {
 			if held, _ := st.convert.holds(t.Path, staged, t.After); held {
@@ -221,10 +238,7 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 			}
 		}
 	default:
-		if o.old, err = st.blob(old); err != nil {
-			return o, err
-		}
-		if o.content, err = st.mergeInto(o.old, source, t); o.content == nil {
+		if err = st.mergeIntoEntry(&o, old, source, t, keepsForm); o.content == nil {
 			o.reason = Overlap
 		}
 	}
@@ -257,16 +271,3 @@ func (st *staging) newEntry(t, source *patch.Transition, old *store.Entry) *stor
 }
 
 func isExecutable(file *patch.File) bool { return !file.IsLink() && file.Mode&0o100 != 0 }
-
-// mergeInto makes the change in staged, in the form that the index has it.
-func (st *staging) mergeInto(staged *patch.File, source, t *patch.Transition) (*patch.File, error) {
-	before, err := st.convert.converted(source.Path, source.Before, staged)
-	if err != nil {
-		return nil, err
-	}
-	after, err := st.convert.converted(source.Path, t.After, staged)
-	if err != nil {
-		return nil, err
-	}
-	return st.merge(before, after, staged)
-}

@@ -23,19 +23,29 @@ func (st *staging) keepMovesWhole(outcomes []outcome, target store.Entries) (cha
 			continue
 		}
 		from, to := &outcomes[st.position[t.From]], &outcomes[i]
+		// Another file may have taken the path that this one leaves.
+		succeeded := st.at(t.From).After != nil
 		switch {
-		case from.reason == "" && to.reason == Ignored && target[t.From] != nil:
+		case from.reason == "" && to.leftOut() == Ignored && target[t.From] != nil:
 			if clean, _ := st.convert.holds(t.From, target[t.From], st.at(t.From).Before); !clean && !st.WholeFiles {
 				from.reason, changed = Overlap, true
 			}
-		case from.reason == "" && to.reason != "":
-			*from, changed = outcome{reason: to.reason}, true
-		case from.reason != "" && to.reason == "":
+		case succeeded && target[t.From] == nil && neverTracked(to.leftOut()):
+			// Git never knew the file that left, so the one that follows it is simply new.
+		case from.reason == "" && to.leftOut() != "":
+			*from, changed = outcome{reason: to.leftOut()}, true
+		case succeeded && neverTracked(from.reason) && to.leftOut() == "":
+			// Only the file that follows stays out. To git, the path is now empty.
+			*from, changed = outcome{newcomer: from.reason}, true
+		case from.reason != "" && to.leftOut() == "":
 			*to, changed = outcome{reason: from.reason}, true
 		}
 	}
 	return changed
 }
+
+// neverTracked reports whether a reason is about a file that git did not have, and not about a path.
+func neverTracked(reason Reason) bool { return reason == Ignored || reason == Untracked }
 
 // avoidFolderClashes leaves out a file that would need to be a folder too, since
 // making room would stage a deletion that is not the patch's.

@@ -1,6 +1,8 @@
 package gitfs
 
 import (
+	"errors"
+
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
@@ -45,6 +47,48 @@ func (st *staging) recordStaging(outcomes []outcome, rec *record.Record) error {
 		}
 	}
 	return rec.Save()
+}
+
+// flushIfOnlyCopy puts rec on the disk before the transitions are written, if they remove or
+// overwrite content that git does not hold. A power cut could otherwise take
+// both the file and its record. outcomes may be nil; they only save work.
+func (st *staging) flushIfOnlyCopy(rec *record.Record, outcomes []outcome) error {
+	clean := map[string]bool{}
+	for i, o := range outcomes {
+		if o.clean {
+			clean[st.source(&st.transitions[i]).Path] = true
+		}
+	}
+	errOnlyCopy := errors.New("git does not hold it")
+	err := parallel.Each(len(st.transitions), func(i int) error {
+		t := &st.transitions[i]
+		if t.Before != nil && !st.gitHolds(t, clean[t.Path]) {
+			return errOnlyCopy
+		}
+		return nil
+	})
+	if err == nil {
+		return nil
+	}
+	return wrap(CodeRecord, "flush the undo record, so nothing was changed", st.journal.Flush(rec))
+}
+
+// gitHolds reports whether the index has all of t's old content. It is false when in doubt.
+func (st *staging) gitHolds(t *patch.Transition, knownClean bool) bool {
+	entry := st.base[t.Path]
+	if entry == nil || entry.IntentToAdd || entry.Unmerged {
+		return false
+	}
+	// A filter may leave part of a file out, or keep it somewhere else.
+	how, err := st.convert.of(t.Path, t.Before)
+	if err != nil || how == rewritten {
+		return false
+	}
+	if knownClean {
+		return true
+	}
+	held, _ := st.convert.holds(t.Path, entry, t.Before)
+	return held
 }
 
 // revive returns the entry that file had before rec, and stores its content again if git has pruned it.

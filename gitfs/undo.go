@@ -16,6 +16,7 @@ import (
 type UndoOptions struct {
 	Feedback
 	// ID is the record to take back; 0 means the newest application not yet undone.
+	// With [NoRecord] there is nothing to undo.
 	ID int
 	// Force gives up later edits that overlap. They are recorded, so the undo can itself be undone.
 	Force bool
@@ -35,7 +36,7 @@ type UndoResult struct {
 // they overlap, nothing changes. The result is never nil.
 func (r *Repository) Undo(ctx context.Context, opts UndoOptions) (*UndoResult, error) {
 	u := &undoing{opts: opts, result: &UndoResult{Result: *newResult()}}
-	err := r.requireGit("undo")
+	r, err := r.reloadFor(ctx, "undo")
 	if err == nil {
 		u.session, err = r.begin(ctx, opts.Feedback)
 	}
@@ -88,7 +89,7 @@ func (u *undoing) run() (err error) {
 	if err := st.describe(rec); err != nil {
 		return err
 	}
-	if err := u.addRecord(rec); err != nil {
+	if err := st.recordAhead(rec, nil); err != nil {
 		return err
 	}
 	if err := u.write(plan, st, outcomes, rec); err != nil {
@@ -104,10 +105,13 @@ func (u *undoing) run() (err error) {
 }
 
 func (u *undoing) findTarget() (err error) {
+	if u.opts.ID == NoRecord {
+		return refusal(CodeNothingToUndo, "", "that operation recorded nothing, so there is nothing to undo", "")
+	}
 	if u.opts.ID != 0 {
-		u.target, err = u.journal().Find(u.opts.ID)
+		u.target, err = u.journal.Find(u.opts.ID)
 	} else {
-		for rec, readErr := range u.journal().All() {
+		for rec, readErr := range u.journal.All() {
 			if err = readErr; err != nil || rec.Undoes == 0 && !rec.Undone {
 				u.target = rec
 				break
@@ -128,7 +132,7 @@ func (u *undoing) findTarget() (err error) {
 	u.result.Undid = u.target.ID
 	u.clearTemporaryFiles(u.target)
 	if u.target.Resumes != 0 {
-		u.resumed, _ = u.journal().Find(u.target.Resumes) // it is gone unless the target was killed
+		u.resumed, _ = u.journal.Find(u.target.Resumes) // it is gone unless the target was killed
 	}
 	return nil
 }
@@ -177,7 +181,7 @@ func (u *undoing) markUndone() (err error) {
 		if err = rec.Save(); err != nil || rec.Undoes <= 0 || rec.Undoes >= rec.ID {
 			break
 		}
-		rec, err = u.journal().Find(rec.Undoes)
+		rec, err = u.journal.Find(rec.Undoes)
 	}
 	return err
 }

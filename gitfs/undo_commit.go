@@ -62,7 +62,7 @@ func (u *undoing) move(move *record.Commit) error {
 		return nil
 	}
 	var others []*record.Record
-	for rec, err := range u.journal().All() {
+	for rec, err := range u.journal.All() {
 		if err == nil && rec.ID != u.target.ID && rec.Undoes == 0 && rec.Commit != nil && rec.Commit.Tip() == u.target.Commit.Tip() {
 			others = append(others, rec)
 		}

@@ -3,6 +3,7 @@ package gitfs
 import (
 	"io/fs"
 
+	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
 
@@ -63,6 +64,7 @@ func (u *undoing) planFiles(current []*patch.File) ([]patch.Transition, error) {
 		}
 		if merged != nil {
 			t.After, edited[from] = merged.WithMode(restoredMode(t.After, output, now)), false
+			t.After.Access = now.Access // which keeps a later change of group or ACL
 		}
 	}
 	var conflicts patch.Errors
@@ -116,16 +118,14 @@ func (u *undoing) planIndex(files []patch.Transition) (*staging, []outcome, erro
 		switch current := st.base[t.Path]; {
 		case current != nil && (current.Unmerged || current.SkipWorktree):
 			o.reason = barriers[t.Path]
+		case wasOutsideCheckout(file) && t.After == nil && (!restaged[t.Path] || merged[i].leftOut() == ""):
+			// Git dropped the mark when it saw a file there. Without it, the missing file would count as deleted.
+			o.entry = file.Index
 		case restaged[t.Path] && merged[i].reason == "":
 			*o = merged[i]
-			if o.clean, o.old = false, nil; o.whole && !t.After.Equal(u.recorded[i].Before) {
-				// Later edits stay in the worktree, so its file says nothing about this entry.
-				if o.whole = false; o.unstored() {
-					if o.content, err = st.convert.converted(t.Path, o.content, nil); err != nil {
-						return nil, nil, err
-					}
-				}
-			}
+			o.clean, o.old = false, nil
+			// If later edits stay in the worktree, its file says nothing about this entry.
+			o.whole = o.whole && t.After.Equal(u.recorded[i].Before)
 		case restaged[t.Path] && merged[i].reason == Overlap && !u.opts.Force:
 			conflicts = append(conflicts, conflict(t.Path, "edits that were staged later overlap the application"))
 		default:
@@ -139,6 +139,11 @@ func (u *undoing) planIndex(files []patch.Transition) (*staging, []outcome, erro
 		return nil, nil, conflicts
 	}
 	return st, outcomes, nil
+}
+
+// wasOutsideCheckout reports whether an application made a file where git tracks one that a sparse checkout leaves out.
+func wasOutsideCheckout(file *record.File) bool {
+	return file.Before == nil && file.Index != nil && file.Index.SkipWorktree
 }
 
 // reverseInIndex decides the staging of the application backwards, for the chosen paths.

@@ -15,6 +15,7 @@ import (
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/helper/chroot"
 
+	"git-codex-patch/gitfs/internal/retry"
 	"git-codex-patch/patch"
 )
 
@@ -40,13 +41,17 @@ func openWorktree(top string, gitDirs ...string) (*worktree, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newWorktree(root, gitDirs...), nil
+}
+
+func newWorktree(root *os.Root, gitDirs ...string) *worktree {
 	w := &worktree{root: root}
 	for _, dir := range gitDirs {
 		if inside, ok := w.below(dir); ok && dir != "" && inside != "" {
 			w.protected = append(w.protected, inside)
 		}
 	}
-	return w, nil
+	return w
 }
 
 func (w *worktree) below(absolute string) (string, bool) {
@@ -79,9 +84,33 @@ func (w *worktree) Locate(absolute string) (string, bool) {
 	return "", false
 }
 
+// fromRoot reads a leading slash as billy does, as the top of the filesystem,
+// unless name is the system's own path of a file in the worktree.
+func (w *worktree) fromRoot(name string) (string, error) {
+	name = filepath.ToSlash(name)
+	if _, inside := w.Locate(name); inside || !strings.HasPrefix(name, "/") {
+		return name, nil
+	}
+	relative := strings.TrimLeft(name, "/")
+	first, _, nested := strings.Cut(relative, "/")
+	// Writing /tmp/x is more likely meant for the system's /tmp than for a new folder tmp in the worktree.
+	if nested && !exists(w.root.Lstat, first) && exists(os.Lstat, "/"+first) {
+		return "", &fs.PathError{Op: "resolve", Path: name, Err: fs.ErrNotExist}
+	}
+	return relative, nil
+}
+
+func exists(lstat func(name string) (fs.FileInfo, error), name string) bool {
+	_, err := lstat(name)
+	return err == nil
+}
+
 // at runs do on the place that name stands for.
 func at[T any](w *worktree, name string, follow bool, do func(name string) (T, error)) (result T, err error) {
 	if w.resolveLinks {
+		if name, err = w.fromRoot(name); err != nil {
+			return result, err
+		}
 		if name, err = patch.Resolve(&worktree{root: w.root}, name, follow, w.protected...); err != nil {
 			return result, err
 		}
@@ -134,12 +163,44 @@ func (w *worktree) TempFile(dir, prefix string) (billy.File, error) {
 func (w *worktree) Stat(name string) (fs.FileInfo, error)  { return at(w, name, true, w.root.Stat) }
 func (w *worktree) Lstat(name string) (fs.FileInfo, error) { return at(w, name, false, w.root.Lstat) }
 func (w *worktree) Readlink(name string) (string, error)   { return at(w, name, false, w.root.Readlink) }
-func (w *worktree) Remove(name string) error               { return w.act(name, false, w.root.Remove) }
-func (w *worktree) Rename(from, to string) error           { return w.actOnBoth(from, to, w.root.Rename) }
 func (w *worktree) Link(from, to string) error             { return w.actOnBoth(from, to, w.root.Link) }
 
+func (w *worktree) Remove(name string) error {
+	return w.act(name, false, func(name string) error {
+		return retry.WhileInUse(func() error { return w.root.Remove(name) })
+	})
+}
+
+func (w *worktree) Rename(from, to string) error {
+	return w.actOnBoth(from, to, func(from, to string) error {
+		rename := func() error {
+			return retry.WhileInUse(func() error { return w.root.Rename(from, to) })
+		}
+		err := rename()
+		if errors.Is(err, fs.ErrNotExist) && exists(w.root.Lstat, from) {
+			return w.inNewFolder(to, rename)
+		}
+		return err
+	})
+}
+
 func (w *worktree) Symlink(target, name string) error {
-	return w.act(name, false, func(name string) error { return w.root.Symlink(target, name) })
+	return w.act(name, false, func(name string) error {
+		link := func() error { return w.root.Symlink(target, name) }
+		err := link()
+		if errors.Is(err, fs.ErrNotExist) {
+			return w.inNewFolder(name, link)
+		}
+		return err
+	})
+}
+
+// inNewFolder makes the missing folders above name, as billy's filesystems do, and then calls create.
+func (w *worktree) inNewFolder(name string, create func() error) error {
+	if err := w.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return create()
 }
 
 func (w *worktree) MkdirAll(name string, perm fs.FileMode) error {
@@ -162,11 +223,15 @@ func (w *worktree) Chtimes(name string, accessed, modified time.Time) error {
 	return w.act(name, true, func(name string) error { return w.root.Chtimes(name, accessed, modified) })
 }
 
+// ReadDir leaves out the git directories that the other calls refuse, so that a walk can visit all that it lists.
 func (w *worktree) ReadDir(name string) ([]fs.FileInfo, error) {
 	return at(w, name, true, func(name string) ([]fs.FileInfo, error) {
 		entries, err := fs.ReadDir(w.root.FS(), name)
 		infos := make([]fs.FileInfo, 0, len(entries))
 		for _, entry := range entries {
+			if w.resolveLinks && patch.IsProtected(path.Join(name, entry.Name()), w.protected) {
+				continue
+			}
 			if info, err := entry.Info(); err == nil {
 				infos = append(infos, info)
 			} else if !errors.Is(err, fs.ErrNotExist) {

@@ -43,6 +43,7 @@ func Codex(ctx context.Context, input io.Reader) (*gitfs.Result, error) {
 		return nil, err
 	}
 	defer func() { _ = repo.Close() }()
+	repo.Freeze()
 	key := cmp.Or(event.ToolUseID, string(event.Input))
 	if event.Name == afterTool {
 		return repo.Adopt(ctx, key)

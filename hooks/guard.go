@@ -14,6 +14,10 @@ const CodeHalfPatch patch.Code = "half-patch"
 
 // Guard returns an error if the index holds half a patch. It only reads.
 func Guard(ctx context.Context, repo *gitfs.Repository) error {
+	repo, err := repo.Reload(ctx)
+	if err != nil {
+		return err
+	}
 	if enabled, _ := repo.Config.Bool("codexPatch.guard", true); !enabled {
 		return nil
 	}

@@ -1,11 +1,10 @@
 package hooks
 
 import (
-	"errors"
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/patch"
@@ -25,27 +24,16 @@ const (
 	guardScript  = "#!/bin/sh\n# Blocks a commit that holds half a patch. Remove with: git codex-patch hook uninstall\nexec " + guardCommand + "\n"
 )
 
-// manager is a program that owns a repository's hooks.
-type manager struct {
-	name    string
-	configs []string // from the top of the worktree; the first is the usual one
-	lines   string
-}
+// The pre-commit framework moves a hook that it finds to this name, and goes on running it.
+const movedAside = ".legacy"
 
-var managers = []manager{
-	{"pre-commit.com", []string{".pre-commit-config.yaml"}, "  - repo: local\n    hooks:\n      - id: codex-patch-guard\n" +
-		"        name: no half-applied patch\n        entry: " + guardCommand + "\n        language: system\n" +
-		"        pass_filenames: false\n        always_run: true"},
-	{"husky", []string{".husky/pre-commit"}, guardCommand},
-	{"lefthook", []string{"lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml"},
-		"pre-commit:\n  commands:\n    codex-patch-guard:\n      run: " + guardCommand},
-}
-
+// guardPath goes by core.hooksPath as it is now.
 func guardPath(repo *gitfs.Repository) (string, error) {
-	if !repo.IsGit() {
-		return "", &patch.Error{Code: gitfs.CodeNoRepository, Message: "hooks need a git repository, and there is none here"}
+	repo, err := repo.Reload(context.Background())
+	if err != nil {
+		return "", err
 	}
-	return filepath.Join(repo.HooksDir(), "pre-commit"), nil
+	return filepath.Join(repo.HooksDir(), "pre-commit"), repo.RequireGit("a hook")
 }
 
 // InstallGuard makes the guard the repository's pre-commit hook. If that hook is
@@ -55,38 +43,24 @@ func InstallGuard(repo *gitfs.Repository) (Installation, error) {
 	if err != nil {
 		return Installation{}, err
 	}
-	script, _ := os.ReadFile(path)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".husky") {
+	owner, taken := findOwner(repo, path)
+	if !taken {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return Installation{}, err
 		}
 		return Installation{path, true}, replaceFile(path, []byte(guardScript), 0o777)
 	}
-	owner, lines := "someone else", guardCommand+" || exit 1"
-	for _, m := range managers {
-		if strings.Contains(string(script), m.name) || strings.Contains(path, "."+m.name) {
-			owner, lines, path = strings.TrimSuffix(m.name, ".com"), m.lines, m.config(repo.Root())
-			script, _ = os.ReadFile(path)
-			break
-		}
+	if callsGuard(owner.file) {
+		return Installation{Path: owner.file}, nil
 	}
-	if strings.Contains(string(script), "codex-patch hook pre-commit") || strings.Contains(string(script), "id: codex-patch-guard") {
-		return Installation{Path: path}, nil
+	if owner.name == "pre-commit" && callsGuard(path+movedAside) {
+		return Installation{Path: path + movedAside}, nil
 	}
-	return Installation{Path: path}, &patch.Error{
+	return Installation{Path: owner.file}, &patch.Error{
 		Code:    CodeForeignHook,
-		Message: "the pre-commit hook belongs to " + owner + ", so it was left alone",
-		Hint:    "add this to " + path + ":\n\n" + lines,
+		Message: "the pre-commit hook belongs to " + owner.name + ", so it was left alone",
+		Hint:    "add this to " + owner.file + ":\n\n" + owner.lines,
 	}
-}
-
-func (m manager) config(root string) string {
-	for _, name := range m.configs {
-		if _, err := os.Stat(filepath.Join(root, name)); err == nil {
-			return filepath.Join(root, name)
-		}
-	}
-	return filepath.Join(root, m.configs[0])
 }
 
 // UninstallGuard removes the hook only if it is exactly what InstallGuard wrote.
@@ -95,13 +69,19 @@ func UninstallGuard(repo *gitfs.Repository) (Installation, error) {
 	if err != nil {
 		return Installation{}, err
 	}
-	switch script, _ := os.ReadFile(path); {
-	case string(script) == guardScript:
-		return Installation{path, true}, os.Remove(path)
-	case strings.Contains(string(script), guardCommand):
-		return Installation{Path: path}, &patch.Error{
-			Code: CodeForeignHook, Path: path, Message: "the hook has other lines in it, so it was left alone",
-			Hint: "remove the line with '" + guardCommand + "'",
+	places := []string{path, path + movedAside}
+	if owner, taken := findOwner(repo, path); taken {
+		places = append(places, owner.file)
+	}
+	for _, file := range places {
+		if script, _ := os.ReadFile(file); string(script) == guardScript {
+			return Installation{file, true}, os.Remove(file)
+		}
+		if callsGuard(file) {
+			return Installation{Path: file}, &patch.Error{
+				Code: CodeForeignHook, Path: file, Message: "the file has other lines in it, so it was left alone",
+				Hint: "remove the guard's own, which name codex-patch",
+			}
 		}
 	}
 	return Installation{Path: path}, nil

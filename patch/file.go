@@ -83,6 +83,16 @@ func (f *File) Describes(info fs.FileInfo) bool {
 	return now.SameFile(then) && (now.Changed.Equal(then.Changed) || now.Links != then.Links)
 }
 
+// IsAt reports whether name still holds f, which was read from there or written there.
+func (f *File) IsAt(fsys billy.Filesystem, name string) bool {
+	info, err := fsys.Lstat(name)
+	if err != nil {
+		return false
+	}
+	same, err := f.isStillAt(fsys, name, info)
+	return same && err == nil
+}
+
 // isStillAt reports whether name, which info describes, still holds f. Clocks
 // are coarse and times can be set, so the bytes are compared too, unless they were never loaded.
 func (f *File) isStillAt(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {

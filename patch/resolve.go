@@ -1,7 +1,9 @@
 package patch
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
@@ -55,7 +57,7 @@ func (t *tree) resolve(name string, follow bool) (*node, *Error) {
 		if lookupErr != nil {
 			return nil, ioError("look it up", lookupErr)
 		}
-		if t.isProtected(next) {
+		if IsProtected(next.path, t.protected) {
 			return nil, insideGit()
 		}
 		// Links can make a short path long.
@@ -104,6 +106,12 @@ func (t *tree) split(name string) ([]string, *Error) {
 		}
 	}
 	return strings.Split(name, "/"), nil
+}
+
+// IsProtected reports whether [Resolve] refuses name, a clean path from the root, for its last part.
+func IsProtected(name string, protected []string) bool {
+	isName := func(folder string) bool { return folder == name || isRespelling(folder, name) }
+	return isGitName(path.Base(name)) || slices.ContainsFunc(protected, isName)
 }
 
 func insideGit() *Error { return newError(CodeProtected, "the path is inside a git directory") }

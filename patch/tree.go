@@ -125,10 +125,6 @@ func (t *tree) child(parent *node, name string) (*node, error) {
 	return n, nil
 }
 
-func (t *tree) isProtected(n *node) bool {
-	return slices.ContainsFunc(t.protected, func(name string) bool { return name == n.path || isRespelling(name, n.path) })
-}
-
 func kindOfMode(mode fs.FileMode) kind {
 	switch {
 	case mode.IsRegular():
@@ -171,7 +167,7 @@ func (t *tree) exactly(name string) (*node, *Error) {
 		if n, err = t.child(n, part); err != nil {
 			return nil, ioError("look it up", err)
 		}
-		if isGitName(part) || t.isProtected(n) {
+		if IsProtected(n.path, t.protected) {
 			return nil, insideGit()
 		}
 	}

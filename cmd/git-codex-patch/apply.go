@@ -25,7 +25,7 @@ func (p *program) applyCommand() *cli.Command {
 }
 
 func (p *program) apply(c *cli.Context) error {
-	commit, err := requestedCommit(c)
+	commit, err := p.requestedCommit(c)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (p *program) apply(c *cli.Context) error {
 }
 
 // requestedCommit returns nil unless the flags ask for a commit.
-func requestedCommit(c *cli.Context) (*gitfs.CommitOptions, error) {
+func (p *program) requestedCommit(c *cli.Context) (*gitfs.CommitOptions, error) {
 	if !c.Bool("commit") && !c.IsSet("message") && !c.IsSet("file") {
 		for _, flag := range commitFlags() {
 			if name := flag.Names()[0]; c.IsSet(name) {
@@ -70,6 +70,6 @@ func requestedCommit(c *cli.Context) (*gitfs.CommitOptions, error) {
 	if c.String("file") == "-" && (c.NArg() == 0 || c.Args().First() == "-") {
 		return nil, usageError("the message and the patch cannot both come from standard input", "")
 	}
-	opts, err := commitOptions(c)
+	opts, err := p.commitOptions(c)
 	return &opts, err
 }

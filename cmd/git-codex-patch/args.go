@@ -67,9 +67,23 @@ func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 			flags, rest = append(flags, long...), rest[used:]
 		}
 	}
+	flags = keepLastSigning(flags)
 	command.Flags = slices.DeleteFunc(command.Flags, func(flag cli.Flag) bool { return isIdle(flag, flags) })
 	p.json, p.quiet = slices.Contains(flags, "--json"), slices.Contains(flags, "--quiet")
 	return append(flags, positional...), nil
+}
+
+// keepLastSigning drops all but the last of --gpg-sign and --no-gpg-sign, which is the one that counts in git.
+func keepLastSigning(flags []string) []string {
+	var others, signing []string
+	for _, flag := range flags {
+		if flag == "--no-"+signFlag || strings.HasPrefix(flag, "--"+signFlag+"=") {
+			signing = []string{flag}
+		} else {
+			others = append(others, flag)
+		}
+	}
+	return append(others, signing...)
 }
 
 // longForms expands one argument, such as -sm or --eol, and says how many of rest it used as a value.

@@ -23,7 +23,7 @@ func (p *program) commitCommand() *cli.Command {
 
 func (p *program) commit(c *cli.Context) (err error) {
 	opts := gitfs.ReviewOptions{StageOptions: stageOptions(c), DryRun: c.Bool("dry-run"), Force: c.Bool("force")}
-	if opts.CommitOptions, err = commitOptions(c); err != nil {
+	if opts.CommitOptions, err = p.commitOptions(c); err != nil {
 		return err
 	}
 	repo, err := p.open()

@@ -53,7 +53,7 @@ func stageOptions(c *cli.Context) gitfs.StageOptions {
 	return gitfs.StageOptions{WholeFiles: c.Bool("whole-files"), IncludeIgnored: c.Bool("include-ignored")}
 }
 
-func commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
+func (p *program) commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
 	paragraphs := *c.Generic("message").(*repeated)
 	opts := gitfs.CommitOptions{
 		Message: strings.Join(paragraphs, "\n\n"), Author: c.String("author"), Trailers: *c.Generic("trailer").(*repeated),
@@ -64,7 +64,7 @@ func commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
 		if len(paragraphs) > 0 {
 			return opts, usageError("-m and -F cannot be used together", "")
 		}
-		saved, err := readInput(c.String("file"))
+		saved, err := p.readInput(c.String("file"))
 		if err != nil {
 			return opts, err
 		}

@@ -25,7 +25,10 @@ func isPatchText(arg string) bool {
 }
 
 // readInput reads a file, or standard input for "-", and stops just past the limit for a patch.
-func readInput(name string) ([]byte, error) {
+func (p *program) readInput(name string) ([]byte, error) {
+	if name == "-" && isTerminal(os.Stdin) {
+		return p.readPaste()
+	}
 	file := os.Stdin
 	if name != "-" {
 		var err error
@@ -96,7 +99,7 @@ func (p *program) loadArgument(c *cli.Context) (job, error) {
 	return p.load(func() (_ *patch.Patch, err error) {
 		input := []byte(arg)
 		if !isPatchText(arg) {
-			if input, err = readInput(arg); err != nil {
+			if input, err = p.readInput(arg); err != nil {
 				return nil, err
 			}
 		}

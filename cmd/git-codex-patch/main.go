@@ -38,7 +38,7 @@ type program struct {
 
 func run(args []string) int {
 	p := &program{output: newOutput()}
-	p.repository = sync.OnceValues(func() (*gitfs.Repository, error) { return gitfs.Open(context.Background(), ".") })
+	p.repository = sync.OnceValues(openRepository)
 	delayFirstCollection()
 	var err error
 	if name := strings.TrimSuffix(filepath.Base(args[0]), ".exe"); name == "apply_patch" || name == "applypatch" {
@@ -88,6 +88,14 @@ func buildVersion() string {
 		return "unknown"
 	}
 	return cmp.Or(info.Main.Version, "unknown")
+}
+
+func openRepository() (*gitfs.Repository, error) {
+	repo, err := gitfs.Open(context.Background(), ".")
+	if err == nil {
+		repo.Freeze() // a run is one operation
+	}
+	return repo, err
 }
 
 func (p *program) open() (*gitfs.Repository, error) {

@@ -58,6 +58,15 @@ func (o *output) prompt(message string) {
 	_ = o.stderr.Flush()
 }
 
+// echo shows text, which is escaped already, on the terminal that it was typed at.
+func (o *output) echo(text string) {
+	terminal := os.Stdin // which most systems open for writing too
+	if o.stderr.terminal {
+		terminal = os.Stderr
+	}
+	_, _ = terminal.WriteString(text)
+}
+
 // finish prints the outcome and returns the exit status.
 func (o *output) finish(err error) int {
 	o.stopProgress()

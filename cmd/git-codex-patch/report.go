@@ -69,10 +69,21 @@ func newReport(result *gitfs.Result, applied *patch.Patch) *report {
 	if result == nil {
 		return r
 	}
-	r.Exact, r.RolledBack, r.ID, r.Commits = result.Exact, result.RolledBack, result.ID, result.Commits
+	r.Exact, r.RolledBack, r.Commits = result.Exact, result.RolledBack, result.Commits
+	if result.ID != gitfs.NoRecord {
+		r.ID = result.ID
+	}
 	r.Notes = append(r.Notes, result.Notes...)
+	hasNewFile := map[string]bool{}
 	for _, c := range result.Changes {
-		reason := cmp.Or(result.Unstaged[c.Path], result.Unstaged[c.From])
+		hasNewFile[c.Path] = c.New != nil
+	}
+	for _, c := range result.Changes {
+		reason := result.Unstaged[c.Path]
+		// Where another file has taken the old path, that path's reason is the other file's.
+		if !hasNewFile[c.From] {
+			reason = cmp.Or(reason, result.Unstaged[c.From])
+		}
 		r.Changes = append(r.Changes, change{
 			Op: c.Op, Path: c.Path, From: c.From, Overwritten: c.Overwritten != nil, Staged: reason == "", Reason: reason, source: c,
 		})

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -22,6 +23,8 @@ import (
 type Git struct {
 	Dir string
 	Env []string
+
+	options []string // come before the command's own arguments
 }
 
 // Path is where the git executable is.
@@ -47,10 +50,18 @@ func (g Git) With(env ...string) Git {
 	return g
 }
 
+// WithConfig returns g with a setting that overrides the user's. It is passed
+// through the environment, because -c cannot take a key with an equals sign in it.
+func (g Git) WithConfig(key, value string) Git {
+	variable := "GIT_CODEX_PATCH_SETTING_" + strconv.Itoa(len(g.options))
+	g.options = append(slices.Clip(g.options), "--config-env="+key+"="+variable)
+	return g.With(variable + "=" + value)
+}
+
 // Command prepares a run. When ctx ends git gets SIGTERM, on which it removes its locks.
 func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
 	program, err := Path()
-	cmd := exec.CommandContext(ctx, program, args...)
+	cmd := exec.CommandContext(ctx, program, slices.Concat(g.options, args)...)
 	cmd.Args[0], cmd.Err = "git", err
 	cmd.Dir, cmd.Env = g.Dir, append(os.Environ(), g.Env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

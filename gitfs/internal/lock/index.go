@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"git-codex-patch/gitfs/internal/retry"
 )
 
 // Index is the path of an index file. Its methods need the worktree's lock.
@@ -63,7 +65,7 @@ func (i Index) Replace(ctx context.Context, wait time.Duration, write func(draft
 		return err
 	}
 	if err = write(i.draft()); err == nil {
-		err = os.Rename(i.draft(), string(i))
+		err = retry.Rename(i.draft(), string(i))
 	}
 	// Renaming a link of the index onto the index does nothing, so the draft may remain.
 	i.removeDraft()

@@ -52,8 +52,11 @@ func (l *Lock) orClose(err error) (*Lock, error) {
 	return l, nil
 }
 
-// Release frees the lock, even if a child process still has the file open.
+// Release frees the lock, even if a child process still has the file open. A nil lock is free already.
 func (l *Lock) Release() {
+	if l == nil {
+		return
+	}
 	unlockFile(l.File)
 	_ = l.File.Close()
 }

@@ -26,9 +26,5 @@ func lockFile(file *os.File, block bool) error {
 
 func unlockFile(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
-// Shield lets cmd finish when this process group is killed, so that git leaves
-// no lock of its own, and makes the next run wait until it has.
-func (l *Lock) Shield(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.ExtraFiles = []*os.File{l.File}
-}
+// ShareWith makes the next run wait for cmd, even if this process is killed first.
+func (l *Lock) ShareWith(cmd *exec.Cmd) { cmd.ExtraFiles = []*os.File{l.File} }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -25,7 +24,5 @@ func unlockFile(file *os.File) {
 	_ = windows.UnlockFileEx(windows.Handle(file.Fd()), 0, 1, 0, new(windows.Overlapped))
 }
 
-// Shield lets cmd finish after a Ctrl-C, so that git leaves no lock of its own.
-func (l *Lock) Shield(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-}
+// ShareWith does nothing, since a child process cannot hold its parent's lock here.
+func (l *Lock) ShareWith(*exec.Cmd) {}

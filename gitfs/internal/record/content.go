@@ -77,7 +77,8 @@ func (r *Record) load(content *Content, likely *patch.File) (*patch.File, error)
 		blob.file = file
 	}
 	file := blob.file.WithMode(content.Permissions.Mode())
-	if file.Umask = content.Umask; content.Link {
+	file.Umask, file.Access = content.Umask, content.Access
+	if content.Link {
 		file.Mode |= fs.ModeSymlink
 	}
 	return file, nil
@@ -130,6 +131,9 @@ func (r *Record) SetFiles(transitions []patch.Transition) {
 	for i, t := range transitions {
 		if files[t.Path] == nil {
 			files[t.Path] = &File{Path: Path(t.Path), Before: r.Keep(t.Before)}
+			if t.Before != nil {
+				files[t.Path].Before.Access = t.Before.Access
+			}
 		}
 		r.Files[i] = files[t.Path]
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/home"
 	"git-codex-patch/gitfs/internal/store"
 )
 
@@ -31,7 +32,7 @@ var (
 // Save appends a frame: the contents kept since the last one, then the whole
 // description. A reader takes the last whole frame, so a torn one does no harm.
 func (r *Record) Save() error {
-	file, err := os.OpenFile(r.name, os.O_WRONLY|os.O_CREATE, 0o600)
+	file, err := r.openForWriting()
 	if err != nil {
 		return err
 	}
@@ -43,6 +44,15 @@ func (r *Record) Save() error {
 		r.size, r.unsaved = end, nil
 	}
 	return err
+}
+
+// openForWriting makes the file only for a first frame. A later one, appended to a
+// record that has been removed since, would follow a hole where the contents were.
+func (r *Record) openForWriting() (*os.File, error) {
+	if r.size == 0 {
+		return home.Create(r.name, os.O_WRONLY)
+	}
+	return os.OpenFile(r.name, os.O_WRONLY, 0)
 }
 
 func (r *Record) writeFrame(file *os.File) (end int64, err error) {

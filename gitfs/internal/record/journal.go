@@ -13,10 +13,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"git-codex-patch/gitfs/internal/home"
+	"git-codex-patch/gitfs/internal/retry"
 )
 
 const (
-	retention = 30 * 24 * time.Hour
 	// Records are spread over folders so that a run lists few names however long the history.
 	perFolder  = 256
 	openSuffix = ".open"
@@ -111,16 +113,33 @@ func (j Journal) Add(r *Record) error {
 		r.ID = newest.ID + 1
 		break
 	}
-	if err := r.saveAs(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix)); err != nil {
+	return r.saveAs(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix))
+}
+
+// Flush waits until r, and the folders that lead to it, are on the disk.
+func (j Journal) Flush(r *Record) error {
+	file, err := r.openForWriting()
+	if err != nil {
 		return err
 	}
-	j.expire()
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	gitDir := filepath.Dir(string(j))
+	for name := r.name; len(name) > len(gitDir); {
+		name = filepath.Dir(name)
+		// Windows and some network filesystems cannot flush a folder, and need not.
+		if folder, err := os.Open(name); err == nil {
+			_ = folder.Sync()
+			_ = folder.Close()
+		}
+	}
 	return nil
 }
 
 func (r *Record) saveAs(name string) error {
 	r.name = cmp.Or(r.name, name)
-	err := os.MkdirAll(filepath.Dir(name), 0o700)
+	err := home.MkdirAll(filepath.Dir(name))
 	if err == nil {
 		err = r.Save()
 	}
@@ -134,7 +153,7 @@ func (r *Record) saveAs(name string) error {
 }
 
 func (r *Record) rename(name string) error {
-	err := os.Rename(r.name, name)
+	err := retry.Rename(r.name, name)
 	if err == nil {
 		r.name = name
 	}
@@ -151,22 +170,6 @@ func (r *Record) Close() error {
 // Discard removes a record that describes no change.
 func (r *Record) Discard() { _ = os.Remove(r.name) }
 
-func removeIfOlder(name string, age time.Duration) bool {
-	info, err := os.Lstat(name)
-	return err == nil && time.Since(info.ModTime()) > age && os.Remove(name) == nil
-}
-
-func (j Journal) expire() {
-	for _, folder := range numbered(j.records()) {
-		for _, ref := range numbered(folder.name) {
-			if !removeIfOlder(ref.name, retention) {
-				return
-			}
-		}
-		_ = os.Remove(folder.name)
-	}
-}
-
 func (j Journal) expectedName(key string) string {
 	return filepath.Join(string(j), "expected", fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 }
@@ -174,10 +177,7 @@ func (j Journal) expectedName(key string) string {
 // Expect saves r under key, outside the history, for a change that another program is about to make.
 func (j Journal) Expect(key string, r *Record) error {
 	name := j.expectedName(key)
-	entries, _ := os.ReadDir(filepath.Dir(name))
-	for _, entry := range entries {
-		removeIfOlder(filepath.Join(filepath.Dir(name), entry.Name()), 24*time.Hour)
-	}
+	RemoveAbandoned(filepath.Dir(name))
 	_ = os.Remove(name)
 	return r.saveAs(name)
 }

@@ -99,7 +99,9 @@ type Content struct {
 	Permissions Permissions `json:"permissions"`
 	Link        bool        `json:"link,omitempty"`
 	Umask       bool        `json:"umask,omitempty"`
-	Blob        *Blob       `json:"blob"`
+	// Access is there for a file that was replaced or removed, which undo may have to make again.
+	Access *patch.Access `json:"access,omitempty"`
+	Blob   *Blob         `json:"blob"`
 }
 
 // Blob is a run of bytes in the record's file.

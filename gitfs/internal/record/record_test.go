@@ -33,6 +33,7 @@ func TestIDsRiseAcrossFoldersAndExpiry(t *testing.T) {
 	for id := 1; id <= perFolder+2; id++ {
 		r := &Record{}
 		gittest.Must(t, journal.Add(r))
+		journal.Expire()
 		gittest.Equal(t, "the id", r.ID, id)
 		if id <= perFolder {
 			gittest.Must(t, os.Chtimes(r.name, old, old))

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -36,7 +37,12 @@ func Find(ctx context.Context, dir string) (Location, Settings, error) {
 
 func askGit(ctx context.Context, dir string) (Location, Settings, error) {
 	git := gitcmd.Git{Dir: dir}
-	listConfig := parallel.Start(func() (string, error) { return git.Run(ctx, "config", "-z", "--list") })
+	listConfig := parallel.Start(func() (string, error) {
+		// GIT_CONFIG makes git config read one file alone. Every other command ignores it.
+		cmd := git.Command(ctx, "config", "-z", "--list")
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "GIT_CONFIG=") })
+		return gitcmd.Output(cmd)
+	})
 	location, err := askLocation(ctx, git)
 	listing, configErr := listConfig()
 	settings := Settings{}
@@ -53,11 +59,8 @@ func askGit(ctx context.Context, dir string) (Location, Settings, error) {
 func askLocation(ctx context.Context, git gitcmd.Git) (l Location, err error) {
 	output, err := git.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "index", "--git-path", "objects", "--git-path", "hooks", "--show-object-format")
-	if err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
-		l.Top, err = filepath.EvalSymlinks(git.Dir)
-		return l, err
-	} else if err != nil {
-		return l, err
+	if err != nil {
+		return explainFailure(git.Dir, err)
 	}
 	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	if len(lines) != 7 {

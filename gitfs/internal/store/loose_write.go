@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"git-codex-patch/gitfs/internal/retry"
 	"git-codex-patch/patch"
 )
 
@@ -59,7 +60,7 @@ func install(temp, name string) error {
 		return os.Remove(temp)
 	}
 	_ = os.Mkdir(filepath.Dir(name), 0o777) // if it matters, the rename fails
-	err := os.Rename(temp, name)
+	err := retry.Rename(temp, name)
 	if err != nil {
 		_ = os.Remove(temp)
 	}

@@ -71,7 +71,7 @@ func (o *gitObjects) cat(ctx context.Context, command, id string) ([]byte, error
 	o.catFile.mutex.Lock()
 	defer o.catFile.mutex.Unlock()
 	header, err := o.catFile.ask(func() *exec.Cmd {
-		return o.Git.With("GIT_NO_REPLACE_OBJECTS=1").Command(ctx, "cat-file", "--batch-command")
+		return o.Git.Command(ctx, "cat-file", "--batch-command")
 	}, command+" "+id+"\n")
 	if err != nil {
 		return nil, err

@@ -60,6 +60,9 @@ func (o *goGitObjects) Has(ctx context.Context, id string) (bool, error) {
 }
 
 func (o *goGitObjects) Read(ctx context.Context, id string) ([]byte, error) {
+	if o.git.MayReplace != nil && o.git.MayReplace() {
+		return o.git.Read(ctx, id)
+	}
 	if data, err := o.readLoose(plumbing.NewHash(id)); err == nil {
 		return data, nil
 	}

@@ -59,6 +59,8 @@ type Update struct {
 // Index is the index as it was when it was opened.
 type Index interface {
 	Entries(ctx context.Context, paths []string) (Entries, error)
+	// Names lists the files and folders that lie directly in dir, which is empty for the top.
+	Names(ctx context.Context, dir string) ([]string, error)
 	// Anticipate may start on a Write of such updates. Their ids and stat data can be missing.
 	Anticipate(updates []Update)
 	// Write makes a new index file, with the updates, at draft.
@@ -98,6 +100,10 @@ type Config struct {
 	SHA256    bool
 	// NeedsGit is set when the files must be written in a way that only git knows.
 	NeedsGit bool
+	// MayReplace, if set, reports whether there may be refs from git replace, which only git follows.
+	MayReplace func() bool
+	// ConfiguredHooks names the hooks that are defined in git's configuration.
+	ConfiguredHooks []string
 	// Scratch returns a new private folder.
 	Scratch func() (string, error)
 }

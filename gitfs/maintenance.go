@@ -1,0 +1,39 @@
+package gitfs
+
+import (
+	"context"
+	"time"
+
+	"git-codex-patch/gitfs/internal/gitcmd"
+)
+
+// Git finds out in a few milliseconds that there is nothing to do.
+const maintenanceWait = 200 * time.Millisecond
+
+// maintain lets git pack the repository when that is due, as it does after each
+// commit of its own. Only newer gits can be told to go on in the background, so
+// here a run that turns out to have work is simply left to finish by itself.
+// As in git, it cannot fail the commit.
+func (s *session) maintain() (started bool) {
+	if !s.Config.enabled("maintenance.auto", true) || s.ctx.Err() != nil {
+		return false
+	}
+	cmd := s.hookGit.Command(context.WithoutCancel(s.ctx), "maintenance", "run", "--auto", "--quiet")
+	gitcmd.Detach(cmd)
+	if cmd.Start() != nil {
+		return false
+	}
+	finished := make(chan error, 1)
+	go func() { finished <- cmd.Wait() }()
+
+	var longEnough <-chan time.Time
+	if s.Config.enabled("maintenance.autoDetach", s.Config.enabled("gc.autoDetach", true)) {
+		longEnough = time.After(maintenanceWait)
+	}
+	select {
+	case <-finished:
+	case <-longEnough:
+	case <-s.ctx.Done():
+	}
+	return true
+}

@@ -1,0 +1,108 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// MayHoldEdits reports whether candidate, one descendant of base, may have taken in
+// any of the edits that made edited, another. It allows for a formatter having
+// reshaped or moved them on the way, and errs on the side of yes.
+func MayHoldEdits(base, edited, candidate *File) bool {
+	if edited.Equal(base) || candidate.Equal(base) {
+		return false
+	}
+	if slices.ContainsFunc([]*File{base, edited, candidate}, func(f *File) bool { return f.IsLink() || f.IsBinary() }) {
+		return true
+	}
+	edits, err := rewritesOf(base, edited)
+	if err != nil {
+		return true
+	}
+	changes, err := rewritesOf(base, candidate)
+	if err != nil {
+		return true
+	}
+	return anyCollides(edits, changes) || anyLineAddedByBoth(edits, changes)
+}
+
+// rewrite is a span with its two texts.
+type rewrite struct {
+	span
+	old, updated string
+}
+
+func rewritesOf(base, descendant *File) ([]rewrite, error) {
+	before, after, spans, err := compare(base, descendant)
+	rewrites := make([]rewrite, len(spans))
+	for i, s := range spans {
+		rewrites[i] = rewrite{s, before[s.oldFrom:s.oldTo], after[s.newFrom:s.newTo]}
+	}
+	return rewrites, err
+}
+
+// wordsOf is what a formatter leaves of a text: its letters and digits, in lower case.
+func wordsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+func (r rewrite) changesWords() bool { return wordsOf(r.old) != wordsOf(r.updated) }
+
+// meets reports whether two rewrites share a line, or one inserts at the edge of the other.
+func (r rewrite) meets(other rewrite) bool {
+	if r.old == "" || other.old == "" {
+		return r.oldFrom <= other.oldTo && other.oldFrom <= r.oldTo
+	}
+	return r.oldFrom < other.oldTo && other.oldFrom < r.oldTo
+}
+
+// anyCollides looks for a change in the place of an edit. A change that only
+// reformats cannot hold an edit that brings other words.
+func anyCollides(edits, changes []rewrite) bool {
+	for _, change := range changes {
+		for len(edits) > 0 && edits[0].oldTo < change.oldFrom {
+			edits = edits[1:]
+		}
+		onlyReformats := !change.changesWords()
+		for _, edit := range edits {
+			if edit.oldFrom > change.oldTo {
+				break
+			}
+			if change.meets(edit) && (!onlyReformats || !edit.changesWords()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// anyLineAddedByBoth finds an edit that was moved elsewhere, as when imports are sorted.
+func anyLineAddedByBoth(edits, changes []rewrite) bool {
+	edited := netLines(edits)
+	for words, count := range netLines(changes) {
+		if words != "" && count > 0 && edited[words] > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// netLines counts, by their words, the lines that rewrites add less those that they remove.
+func netLines(rewrites []rewrite) map[string]int {
+	counts := map[string]int{}
+	for _, r := range rewrites {
+		for line := range strings.Lines(r.updated) {
+			counts[wordsOf(line)]++
+		}
+		for line := range strings.Lines(r.old) {
+			counts[wordsOf(line)]--
+		}
+	}
+	return counts
+}
