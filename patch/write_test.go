@@ -183,13 +183,59 @@ func TestParallelWritesStopAtTheFailure(t *testing.T) {
 }
 
 func TestEditSavedAfterPlanningIsKept(t *testing.T) {
-	folder := gittest.Folder(t)
-	folder.Write(files{"a": "A\n"})
-	plan := patch.NewPlan(osfs.New(folder.Dir), gittest.Parse(t, gittest.Envelope(replace("a", "A", "B"))), patch.Options{})
-	folder.Write(files{"a": "A\nmine\n"})
+	const keepingTheTime = "touch -r a ../time; printf X | dd of=a conv=notrunc 2>/dev/null; touch -r ../time a"
+	for name, c := range map[string]struct{ setUp, hunk, edit string }{
+		"a longer file":          {"", replace("a", "A", "B"), "echo mine >>a"},
+		"the same size and time": {"", replace("a", "A", "B"), keepingTheTime},
+		"a file too big to load": {"head -c 17000000 /dev/zero >>a", remove("a"), "sleep 0.02; " + keepingTheTime},
+		"a chmod":                {"", move("a", "a/b"), "chmod 600 a"},
+	} {
+		folder := gittest.Folder(t)
+		folder.Write(files{"a": "A\n"})
+		folder.Shell(c.setUp)
+		plan := patch.NewPlan(osfs.New(folder.Dir), gittest.Parse(t, gittest.Envelope(c.hunk)), patch.Options{})
+		folder.Shell(c.edit)
+		edited := folder.Tree()
+		_, err := plan.Write(t.Context())
+		gittest.Equal(t, "the code after "+name, firstError(t, err).Code, patch.CodeChanged)
+		gittest.Same(t, name, folder.Tree(), edited)
+	}
+}
+
+func TestEditIsKeptWhereThereAreNoTimes(t *testing.T) {
+	fsys := newFS(t, files{"a": "A\n"})
+	plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(replace("a", "A", "B"))), patch.Options{})
+	fill(t, fsys, files{"a": "X\n"})
 	_, err := plan.Write(t.Context())
 	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeChanged)
-	gittest.Equal(t, "the file", folder.Read("a"), "A\nmine\n")
+	gittest.Same(t, "the files", contentsOf(t, fsys), files{"a": "X\n"})
+}
+
+func TestHardLinksToOneFileCanBothBePatched(t *testing.T) {
+	folder := gittest.Folder(t)
+	folder.Shell("echo A >a; ln a b; sleep 0.02")
+	_, err := patch.Apply(t.Context(), osfs.New(folder.Dir), gittest.Parse(t, gittest.Envelope(replace("a", "A", "1"), replace("b", "A", "2"))), patch.Options{})
+	gittest.Must(t, err)
+	gittest.Equal(t, "the files", folder.Shell("cat a b"), "1\n2\n")
+}
+
+func TestWritingAgainMakesWhatIsMissing(t *testing.T) {
+	before, after := files{"a": "A\n", "b": "B\n", "c": "C\n"}, files{"a": "1\n", "d/b": "B\n", "n": "N\n"}
+	disk, broken := fill(t, osfs.New(t.TempDir()), before), true
+	fsys := &faulty{Filesystem: disk, fails: func(_ int, name string) bool { return broken && name == "remove c" }}
+	plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(replace("a", "A", "1"), move("b", "d/b"), remove("c"), add("n", "N\n"))), patch.Options{})
+	_, err := plan.Write(t.Context())
+	gittest.Equal(t, "whether the first write failed", errors.Is(err, errInjected), true)
+	broken = false
+	for _, since := range []string{"a failure", "a rollback"} {
+		delta, err := plan.Write(t.Context())
+		gittest.Must(t, err)
+		gittest.Same(t, "written after "+since, contentsOf(t, disk), after)
+		gittest.Same(t, "the delta after "+since, replay(t, before, delta), after)
+		_, err = plan.Rollback()
+		gittest.Must(t, err)
+		gittest.Same(t, "rolled back", contentsOf(t, disk), before)
+	}
 }
 
 func TestCancelledWriteChangesNothing(t *testing.T) {

@@ -19,7 +19,7 @@ func (p *program) applyPatch(args []string) error {
 		if len(args) == 1 {
 			return patch.Parse([]byte(args[0]))
 		}
-		input, err := p.readInput("-")
+		input, err := p.readInput("-", "patch")
 		if len(input) == 0 {
 			return nil, cmp.Or(err, usage)
 		}

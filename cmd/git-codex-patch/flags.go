@@ -64,7 +64,7 @@ func (p *program) commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
 		if len(paragraphs) > 0 {
 			return opts, usageError("-m and -F cannot be used together", "")
 		}
-		saved, err := p.readInput(c.String("file"))
+		saved, err := p.readInput(c.String("file"), "message")
 		if err != nil {
 			return opts, err
 		}

@@ -25,9 +25,10 @@ func isPatchText(arg string) bool {
 }
 
 // readInput reads a file, or standard input for "-", and stops just past the limit for a patch.
-func (p *program) readInput(name string) ([]byte, error) {
+// what names the text, for asking at a terminal.
+func (p *program) readInput(name, what string) ([]byte, error) {
 	if name == "-" && isTerminal(os.Stdin) {
-		return p.readPaste()
+		return p.readPaste(what)
 	}
 	file := os.Stdin
 	if name != "-" {
@@ -93,13 +94,10 @@ func (p *program) load(read func() (*patch.Patch, error)) (j job, err error) {
 // loadArgument loads the patch that a command's argument names or holds.
 func (p *program) loadArgument(c *cli.Context) (job, error) {
 	arg := cmp.Or(c.Args().First(), "-")
-	if c.NArg() == 0 && isTerminal(os.Stdin) {
-		p.prompt("Paste the patch, then press Ctrl-D on a line of its own.")
-	}
 	return p.load(func() (_ *patch.Patch, err error) {
 		input := []byte(arg)
 		if !isPatchText(arg) {
-			if input, err = p.readInput(arg); err != nil {
+			if input, err = p.readInput(arg, "patch"); err != nil {
 				return nil, err
 			}
 		}

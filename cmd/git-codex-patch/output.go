@@ -53,11 +53,6 @@ func (o *output) say(label, message string) {
 	}
 }
 
-func (o *output) prompt(message string) {
-	o.say("", message)
-	_ = o.stderr.Flush()
-}
-
 // echo shows text, which is escaped already, on the terminal that it was typed at.
 func (o *output) echo(text string) {
 	terminal := os.Stdin // which most systems open for writing too

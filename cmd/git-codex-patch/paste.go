@@ -31,7 +31,7 @@ const (
 // readPaste reads standard input, which is a terminal, up to Ctrl-D. A terminal's
 // own line editing drops whatever passes 4,095 bytes in a line (1,023 on macOS), and
 // says nothing. So that is turned off, and the little editing that a paste needs is done here.
-func (p *program) readPaste() ([]byte, error) {
+func (p *program) readPaste(what string) ([]byte, error) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
@@ -40,6 +40,7 @@ func (p *program) readPaste() ([]byte, error) {
 		return nil, unreadable("-", err)
 	}
 	defer func() { _ = term.Restore(int(os.Stdin.Fd()), usual) }()
+	p.echo("Paste the " + what + ", then press Ctrl-D on a line of its own.\r\n")
 
 	// The echo may fall behind, but must not hold up the reading, or the terminal may drop input.
 	echo := make(chan string, 1<<12)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,6 +22,29 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, params)
 }
 
+// TestScriptsOnAFoldingDisk runs the same scenarios, and those that need one, on a disk that ignores case and Unicode form.
+func TestScriptsOnAFoldingDisk(t *testing.T) {
+	gittest.Install(t)
+	disk := gittest.FoldingDisk(t)
+	for _, folder := range []string{"script", "script-folding"} {
+		params := scriptParams(folder)
+		params.WorkdirRoot = disk
+		testscript.Run(t, params)
+	}
+}
+
+// TestScriptsWithSeveralUsers runs the scenarios about owners, groups and ACLs.
+func TestScriptsWithSeveralUsers(t *testing.T) {
+	if _, err := exec.LookPath("setpriv"); err != nil || os.Geteuid() != 0 {
+		t.Skip("only root, with setpriv, can be other users")
+	}
+	gittest.Install(t)
+	params := scriptParams("script-users")
+	params.WorkdirRoot = t.TempDir()
+	gittest.Must(t, os.Chmod(filepath.Dir(params.WorkdirRoot), 0o755))
+	testscript.Run(t, params)
+}
+
 // scriptParams runs the scripts in a folder of testdata. Each starts in
 // $WORK/repo, where the archive's repo/ files are committed.
 func scriptParams(folder string) testscript.Params {
@@ -29,15 +53,10 @@ func scriptParams(folder string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, gittest.Environment...), "HOME="+env.WorkDir, "SOURCE="+gittest.Source())
 			env.Cd = env.WorkDir + "/repo"
+			env.Setenv("PATH", env.Getenv("PATH")+string(os.PathListSeparator)+gittest.Source()+"/testdata/bin")
 			setUp := exec.Command("sh", "-ec", "git init -q repo; cd repo; git add -A; git commit -q --allow-empty -m base")
 			setUp.Dir, setUp.Env = env.WorkDir, env.Vars
 			return setUp.Run()
-		},
-		Condition: func(name string) (bool, error) {
-			if name != "root" {
-				return false, errors.New("unknown condition " + name)
-			}
-			return os.Geteuid() == 0, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"tool": toolCommand, "fails": failsCommand, "git": gitCommand, "sh": shellCommand, "prints": printsCommand,

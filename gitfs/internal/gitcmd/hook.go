@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -22,9 +23,11 @@ const (
 // RunHook runs git with arguments that make it run a hook, whose output goes to
 // output, if that is not nil. It reports whether a signal or the end of ctx cut the hook short.
 //
-// Git dies of a signal at once, while a hook such as lint-staged goes on to put
+// Git dies of a Ctrl-C at once, while a hook such as lint-staged goes on to put
 // back the edits that it had set aside. So RunHook does not disturb it with a
 // second signal, and waits until the hook's own processes have ended.
+//
+// If only this process is told to stop, the hook is left to run to its end, as git commit leaves it.
 func (g Git) RunHook(ctx context.Context, output io.Writer, args ...string) (interrupted bool, err error) {
 	if ctx.Err() != nil {
 		return true, ctx.Err()
@@ -34,45 +37,46 @@ func (g Git) RunHook(ctx context.Context, output io.Writer, args ...string) (int
 	if err != nil {
 		return false, err
 	}
-	err = waitOrTerminate(ctx, cmd)
+	defer hook.mute()
+	endedAlone, err := waitOrTerminate(ctx, cmd)
 	killed := err != nil && ExitCode(err) < 0
 	interrupted = killed || ctx.Err() != nil
 	switch {
+	case !endedAlone:
 	case interrupted:
-		hook.finish(cleanUpWait)
+		hook.wait(cleanUpWait)
 	case hook.carriesOutput:
-		hook.finish(outputWait)
-	default:
-		hook.finish(0)
+		hook.wait(outputWait)
 	}
 	return interrupted, err
 }
 
-func waitOrTerminate(ctx context.Context, cmd *exec.Cmd) error {
+func waitOrTerminate(ctx context.Context, cmd *exec.Cmd) (endedAlone bool, err error) {
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 	select {
 	case err := <-exited:
-		return err
+		return true, err
 	case <-ctx.Done():
 	}
 	select {
 	case err := <-exited:
-		return err
+		return true, err
 	case <-time.After(signalGrace):
 	}
-	// Only this process was told to stop. Git passes the signal on to the hook.
 	if cmd.Process.Signal(syscall.SIGTERM) != nil {
 		_ = cmd.Process.Kill() // Windows has nothing gentler
 	}
-	return <-exited
+	return false, <-exited
 }
 
 // watch is a pipe that a process and its descendants inherit, so that it ends when the last of them does.
 type watch struct {
-	reader        *os.File
 	ended         chan struct{}
 	carriesOutput bool
+
+	mutex  sync.Mutex
+	output io.Writer // nil if what comes through the pipe is dropped
 }
 
 func startWatched(cmd *exec.Cmd, output io.Writer) (*watch, error) {
@@ -80,38 +84,48 @@ func startWatched(cmd *exec.Cmd, output io.Writer) (*watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &watch{reader: reader, ended: make(chan struct{})}
+	w := &watch{ended: make(chan struct{})}
 	// A hook must see a terminal as one, so a file is handed to it as it is.
 	if _, isFile := output.(*os.File); isFile || output == nil {
 		cmd.Stdout, cmd.Stderr = output, output
-		output = io.Discard
 		if runtime.GOOS != "windows" { // which passes on only the standard streams
 			cmd.ExtraFiles = []*os.File{writer}
 		}
 	} else {
 		cmd.Stdout, cmd.Stderr = writer, writer
-		w.carriesOutput = true
+		w.output, w.carriesOutput = output, true
 	}
 	err = cmd.Start()
 	_ = writer.Close()
-	if err != nil {
-		_ = reader.Close()
-		return nil, err
-	}
+	// The pipe is read to its end even when nobody listens any more, since closing it would kill the hook.
 	go func() {
-		defer close(w.ended)
-		_, _ = io.Copy(output, reader)
-		_, _ = io.Copy(io.Discard, reader) // if output has failed, the hook must still not block
+		_, _ = io.Copy(w, reader)
+		_ = reader.Close()
+		close(w.ended)
 	}()
-	return w, nil
+	return w, err
 }
 
-// finish waits, for at most limit, until all the processes have ended.
-func (w *watch) finish(limit time.Duration) {
+func (w *watch) Write(data []byte) (int, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.output != nil {
+		_, _ = w.output.Write(data) // the hook is not to fail with the caller's writer
+	}
+	return len(data), nil
+}
+
+// mute lets go of the caller's writer.
+func (w *watch) mute() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.output = nil
+}
+
+// wait returns when all the processes have ended, or after limit.
+func (w *watch) wait(limit time.Duration) {
 	select {
 	case <-w.ended:
 	case <-time.After(limit):
 	}
-	_ = w.reader.Close()
-	<-w.ended
 }

@@ -131,6 +131,11 @@ func TestScanningAgreesWithGit(t *testing.T) {
 			encoded, err := json.Marshal(entries)
 			gittest.Must(t, err)
 			answers = append(answers, string(encoded))
+			for dir, want := range map[string]string{"": "[a.b a long m* n z]", "a": "[b bc]", "absent": "[]"} {
+				names, err := index.Names(t.Context(), dir)
+				gittest.Must(t, err)
+				gittest.Equal(t, "the names in "+dir, fmt.Sprint(names), want)
+			}
 		}
 		gittest.Equal(t, "version "+version, answers[0], answers[1])
 		file.Close()

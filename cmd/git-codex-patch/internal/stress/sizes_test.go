@@ -58,6 +58,23 @@ func TestHugeFilesAreNotLoaded(t *testing.T) {
 	}
 }
 
+func TestShortLinesTakeMemoryInProportion(t *testing.T) {
+	gittest.Install(t)
+	const lines = 1 << 19
+	r := gittest.New(t, gittest.Files{
+		"f":           "1\n",
+		"../context":  gittest.Envelope(gittest.Update("f", "", strings.Repeat("\n", lines)+"+x\n")),
+		"../added":    gittest.Envelope(gittest.Add("n", strings.Repeat("\n", 8*lines))),
+		"../json":     "[" + strings.Repeat("1,", 8*lines) + "1]",
+		"../too-many": gittest.Envelope(gittest.Update("f", "", strings.Repeat("\n", 32*lines))),
+	})
+	r.Run(r.Command("sh", capped("diff ../added >/dev/null")...))
+	for name, want := range map[string]string{"context": "not in the file", "json": "not a patch", "too-many": "limit"} {
+		_, stderr := failing(r, r.Command("sh", capped("apply ../"+name)...))
+		gittest.Equal(t, stderr, strings.Contains(stderr, want), true)
+	}
+}
+
 // TestFullDisk leaves a little more room each time, so that every step in turn is the one to run out.
 func TestFullDisk(t *testing.T) {
 	gittest.Install(t)

@@ -1,0 +1,69 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/term"
+
+	"git-codex-patch/gitfs/gittest"
+)
+
+// typeInto runs apply on a terminal, sends keys once it has asked for them, and returns its exit status.
+func typeInto(r *gittest.Repo, keys string) int {
+	keyboard, terminal, err := pty.Open()
+	gittest.Must(r, err)
+	defer func() { _, _ = keyboard.Close(), terminal.Close() }()
+	state := func() term.State {
+		now, err := term.GetState(int(terminal.Fd()))
+		gittest.Must(r, err)
+		return *now
+	}
+	usual := state()
+	cmd := r.Command("git-codex-patch", "apply")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
+	gittest.Must(r, cmd.Start())
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+
+	screen := bufio.NewReader(keyboard)
+	prompt, err := screen.ReadString('\n')
+	gittest.Must(r, err)
+	gittest.Equal(r, prompt, strings.Contains(prompt, "Ctrl-D"), true)
+	// Nothing reads the screen meanwhile, as when a terminal is slow.
+	_, err = keyboard.WriteString(keys)
+	gittest.Must(r, err)
+	go func() { _, _ = io.Copy(io.Discard, screen) }()
+	_ = cmd.Wait() // the status is returned
+	gittest.Equal(r, "the terminal's settings afterwards", state(), usual)
+	return cmd.ProcessState.ExitCode()
+}
+
+func TestAPasteIsReadWhole(t *testing.T) {
+	gittest.Install(t)
+	content := strings.Repeat("é", 100_000) + "\n\tsecond\n"
+	text := gittest.Envelope(gittest.Add("f", content))
+	for name, keys := range map[string]string{
+		"LF":                 text + "\x04",
+		"CR":                 strings.ReplaceAll(text, "\n", "\r") + "\x04",
+		"CRLF":               strings.ReplaceAll(text, "\n", "\r\n") + "\x04",
+		"no last line break": strings.TrimSuffix(text, "\n") + "\x04\x04",
+		"corrected by hand":  strings.Replace(text, "+\tsecond", "wrong\x15+\tsecé\x7fond", 1) + "\x04",
+	} {
+		r := gittest.New(t, nil)
+		gittest.Equal(t, "the exit status with "+name, typeInto(r, keys), 0)
+		gittest.Same(t, name, gittest.Files{"f": r.Read("f")}, gittest.Files{"f": content})
+	}
+}
+
+func TestCtrlCDropsThePaste(t *testing.T) {
+	gittest.Install(t)
+	r := gittest.New(t, nil)
+	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", ""))+"\x03"), 130)
+	gittest.Equal(t, "the status", r.Git("status", "--short"), "")
+}
