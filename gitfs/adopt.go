@@ -27,7 +27,7 @@ func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) err
 	if len(plan.Transitions) == 0 {
 		return plan.Err()
 	}
-	expected := &record.Record{Folders: recordFolders(plan.Folders)}
+	expected := &record.Record{Folders: recordFolders(plan)}
 	expected.SetFiles(plan.Transitions)
 	if err := s.journal.Expect(key, expected); err != nil {
 		return wrap(CodeRecord, "note the patch", err)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -225,6 +226,30 @@ func TestPropertyOnlyThePatchIsStagedOrCommitted(t *testing.T) {
 			gittest.Equal(t, "staged ignored files", s.Git("ls-files", "*.log"), "")
 		}
 		s.Git("fsck", "--no-dangling")
+	})
+}
+
+func TestPropertyEveryBlobIsInItsPathsForm(t *testing.T) {
+	rules := gittest.Folder(t)
+	rules.Write(files{"attributes": "a filter=pack\nf filter=pack\n"})
+	eachSeed(t, 30, func(t *testing.T, seed int) {
+		s := newScenario(t, seed, "core.attributesFile", rules.Path("attributes"), "core.untrackedCache", fmt.Sprint(seed%2 == 0),
+			"filter.pack.clean", "base64 | tr -d '\\n'", "filter.pack.smudge", "base64 -d")
+		opts, start := s.options(), s.State()
+		t.Logf("%+v\n%s%s", opts, start["(status)"], s.hunks)
+		s.apply(opts, s.hunks...)
+		s.Git("fsck", "--no-dangling")
+		blobs := s.Shell(`git ls-files -z --format='%(objectmode) %(objectname) %(path)'
+			for commit in $(git rev-list HEAD); do git ls-tree -rz --format='%(objectmode) %(objectname) %(path)' $commit; done`)
+		for blob := range strings.SplitSeq(strings.TrimSuffix(blobs, "\x00"), "\x00") {
+			fields := strings.SplitN(blob, " ", 3)
+			content, name := s.Git("cat-file", "blob", fields[1]), path.Base(fields[2])
+			if isLink := fields[0] == "120000"; !isLink && content != "" {
+				gittest.Equal(t, "whether "+fields[2]+" is filtered", !strings.Contains(content, "\n"), name == "a" || name == "f")
+			}
+		}
+		s.undo(0)
+		gittest.Same(t, "after undo", s.State(), start)
 	})
 }
 

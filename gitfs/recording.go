@@ -21,11 +21,21 @@ func (st *staging) describe(rec *record.Record) error {
 	return err
 }
 
-func recordFolders(modes map[string]fs.FileMode) (list []record.Folder) {
-	for _, name := range slices.Sorted(maps.Keys(modes)) {
-		list = append(list, record.Folder{Path: record.Path(name), Permissions: record.PermissionsOf(modes[name])})
+func recordFolders(plan *patch.Plan) (list []record.Folder) {
+	for _, name := range slices.Sorted(maps.Keys(plan.Folders)) {
+		list = append(list, record.Folder{
+			Path: record.Path(name), Permissions: record.PermissionsOf(plan.Folders[name]), Access: plan.FolderAccess[name],
+		})
 	}
 	return list
+}
+
+func folderAccessOf(rec *record.Record) map[string]*patch.Access {
+	access := map[string]*patch.Access{}
+	for _, folder := range rec.Folders {
+		access[string(folder.Path)] = folder.Access
+	}
+	return access
 }
 
 func foldersOf(rec *record.Record) map[string]fs.FileMode {
@@ -73,16 +83,17 @@ func (st *staging) recordAhead(rec *record.Record, outcomes []outcome) error {
 }
 
 func (a *application) startRecord() error {
-	existing := a.plan.Folders
+	existing := recordFolders(a.plan)
 	if a.earlier != nil {
 		// What the stopped run made is not what was there before it.
-		existing = maps.Clone(existing)
-		for dir := range folders.Holding(addedPaths(a.earlier)) {
-			delete(existing, dir)
-		}
-		maps.Copy(existing, foldersOf(a.earlier))
+		made, recorded := folders.Holding(addedPaths(a.earlier)), foldersOf(a.earlier)
+		existing = slices.DeleteFunc(existing, func(folder record.Folder) bool {
+			_, known := recorded[string(folder.Path)]
+			return known || made[string(folder.Path)]
+		})
+		existing = append(existing, a.earlier.Folders...)
 	}
-	a.record = &record.Record{TempPrefix: a.plan.TempPrefix, Folders: recordFolders(existing)}
+	a.record = &record.Record{TempPrefix: a.plan.TempPrefix, Folders: existing}
 	if err := a.staging.describe(a.record); err != nil {
 		return err
 	}

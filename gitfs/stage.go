@@ -231,18 +231,29 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 		o.entry.ID = old.ID // as git mv does
 	case o.whole:
 		o.content, o.unconverted = t.After, true
-		// An earlier part of the same change may have staged this very content.
-		if staged := st.seen.Entries[t.Path]; staged != nil && !staged.Same(st.base[t.Path]) && !st.changesAttributes {
-			if held, _ := st.convert.holds(t.Path, staged, t.After); held {
-				o.entry.ID = staged.ID
-			}
-		}
+		o.entry.ID = st.alreadyStaged(t)
 	default:
 		if err = st.mergeIntoEntry(&o, old, source, t, keepsForm); o.content == nil {
 			o.reason = Overlap
 		}
 	}
 	return o, err
+}
+
+// alreadyStaged returns the id under which an earlier part of the same change has staged t's very content, if it has.
+func (st *staging) alreadyStaged(t *patch.Transition) string {
+	staged := st.seen.Entries[t.Path]
+	if staged == nil || staged.Same(st.base[t.Path]) || st.changesAttributes {
+		return ""
+	}
+	// A blob that was staged before the filter was set up would pass for the file, unencrypted.
+	if how, err := st.convert.of(t.Path, t.After); err != nil || how == rewritten {
+		return ""
+	}
+	if held, _ := st.convert.holds(t.Path, staged, t.After); !held {
+		return ""
+	}
+	return staged.ID
 }
 
 // newEntry keeps the mode that git has, so that a user's own chmod stays unstaged.

@@ -117,6 +117,10 @@ func (st *staging) storeFromDisk(blobs []newBlob) (stored bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	// Git passes over some names without failing, such as the second of two that core.ignoreCase makes one.
+	if slices.ContainsFunc(paths, func(path string) bool { return added[path] == nil }) {
+		return false, nil
+	}
 	for _, blob := range blobs {
 		blob.entry.ID = added[blob.Path].ID
 	}

@@ -80,12 +80,13 @@ func (u *undoing) run() (err error) {
 	if err != nil {
 		return err
 	}
-	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), u.patchOptions(patch.Options{Atomic: true}))
+	opts := u.patchOptions(patch.Options{Atomic: true, FolderAccess: folderAccessOf(u.target)})
+	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), opts)
 	if err := cmp.Or(plan.Err(), u.waitForIndex()); err != nil {
 		return err
 	}
 	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
-	rec := &record.Record{TempPrefix: plan.TempPrefix, Folders: recordFolders(plan.Folders), Undoes: u.target.ID, Commit: move}
+	rec := &record.Record{TempPrefix: plan.TempPrefix, Folders: recordFolders(plan), Undoes: u.target.ID, Commit: move}
 	if err := st.describe(rec); err != nil {
 		return err
 	}

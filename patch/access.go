@@ -23,10 +23,13 @@ type Access struct {
 	Attributes map[string][]byte `json:"attributes,omitempty"`
 }
 
-const posixACL = "system.posix_acl_access"
+const (
+	posixACL   = "system.posix_acl_access"
+	defaultACL = "system.posix_acl_default" // what a folder passes on to the files made in it
+)
 
 // A file that loses one of these may be open to more people than before.
-var aclAttributes = []string{posixACL, "system.nfs4_acl"}
+var aclAttributes = []string{posixACL, defaultACL, "system.nfs4_acl"}
 
 // These vouch for the old content, and Linux itself drops or renews them when a file is written.
 var contentAttributes = []string{"security.capability", "security.ima", "security.evm"}
@@ -138,14 +141,17 @@ func (f newFile) takeOwner(mode fs.FileMode, now unixstat.Stat, access *Access) 
 func (f newFile) takeAttributes(attributes map[string][]byte) (changed bool, err error) {
 	path := systemPath(f.fs, f.name)
 	// A folder's default ACL is for new files. This one replaces a file that may have done without it.
-	inherited := attributes[posixACL] == nil && slices.Contains(attributeNames(f.fs, f.name, f.info), posixACL)
-	if inherited {
-		if err := xattr.LRemove(path, posixACL); err != nil {
+	for _, inherited := range attributeNames(f.fs, f.name, f.info) {
+		if attributes[inherited] != nil || inherited != posixACL && inherited != defaultACL {
+			continue
+		}
+		if err := xattr.LRemove(path, inherited); err != nil {
 			return false, err
 		}
+		changed = true
 	}
 	if len(attributes) == 0 || !isAtSystemPath(f.fs, f.name, f.info) {
-		return inherited, nil
+		return changed, nil
 	}
 	for attribute, value := range attributes {
 		if !slices.Contains(aclAttributes, attribute) {

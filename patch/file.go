@@ -5,13 +5,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"sync"
 	"unsafe"
 
 	"github.com/go-git/go-billy/v5"
-
-	"git-codex-patch/patch/unixstat"
 )
 
 // Files above this size stay on disk unless they are edited.
@@ -29,6 +26,8 @@ type File struct {
 	Access *Access
 	// Stat describes the file on disk when it was read or written, if it was.
 	Stat fs.FileInfo
+	// settled is set if the file had not changed for a while when it was read; see hasSettled.
+	settled bool
 	*content
 }
 
@@ -63,52 +62,6 @@ func (f *File) Size() int64 { return f.size }
 
 // IsLink reports whether f is a symbolic link.
 func (f *File) IsLink() bool { return f != nil && f.Mode&fs.ModeSymlink != 0 }
-
-// Describes reports whether info, a fresh look at the disk, shows the file as its
-// Stat does. A filesystem that keeps no metadata of its own is taken on trust.
-func (f *File) Describes(info fs.FileInfo) bool {
-	if f.Stat == nil || f.Stat.Sys() == nil {
-		return true
-	}
-	if info.Size() != f.Stat.Size() || info.Mode() != f.Stat.Mode() || !info.ModTime().Equal(f.Stat.ModTime()) {
-		return false
-	}
-	now, isUnix := unixstat.Of(info)
-	if !isUnix {
-		canCompare := os.SameFile(info, info) // false unless package os made it
-		return !canCompare || os.SameFile(info, f.Stat)
-	}
-	then, _ := unixstat.Of(f.Stat)
-	// Making or removing another link to the file, as the patch itself may, also counts as a change of it.
-	return now.SameFile(then) && (now.Changed.Equal(then.Changed) || now.Links != then.Links)
-}
-
-// IsAt reports whether name still holds f, which was read from there or written there.
-func (f *File) IsAt(fsys billy.Filesystem, name string) bool {
-	info, err := fsys.Lstat(name)
-	if err != nil {
-		return false
-	}
-	same, err := f.isStillAt(fsys, name, info)
-	return same && err == nil
-}
-
-// isStillAt reports whether name, which info describes, still holds f. Clocks
-// are coarse and times can be set, so the bytes are compared too, unless they were never loaded.
-func (f *File) isStillAt(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {
-	if !f.Describes(info) {
-		return false, nil
-	}
-	if _, loaded := f.Loaded(); !loaded || f.IsLink() {
-		return true, nil
-	}
-	handle, err := fsys.Open(name)
-	if err != nil {
-		return false, err
-	}
-	same := NewFileAt(0, handle, info.Size()).Equal(f)
-	return same, handle.Close()
-}
 
 // Bytes returns the whole content, which the caller must not change.
 func (f *File) Bytes() ([]byte, error) {
@@ -219,7 +172,7 @@ func load(fsys billy.Filesystem, path string, info fs.FileInfo) (*File, error) {
 		return nil, err
 	}
 	file := NewFileAt(info.Mode()&keptModeBits, handle, info.Size())
-	file.Stat, file.Access = info, access
+	file.Stat, file.Access, file.settled = info, access, hasSettled(info)
 	if file.size > maxLoadedSize {
 		return file, nil
 	}

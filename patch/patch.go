@@ -118,6 +118,8 @@ type Options struct {
 	// Resume is the output of an earlier, stopped run. The patch is planned as
 	// if those paths were still as they were before that run.
 	Resume []Transition
+	// FolderAccess is for [Restore]: the owners and ACLs of the folders that it may have to make again.
+	FolderAccess map[string]*Access
 	// Workers is how many files are read or written at once. More than one
 	// needs a filesystem that is safe for concurrent use; memfs is not.
 	Workers int

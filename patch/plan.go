@@ -22,6 +22,8 @@ type Plan struct {
 	// Folders holds the existing folders that gain or lose a file, with their
 	// permissions, so that [Restore] can tell them from those the patch made.
 	Folders map[string]fs.FileMode
+	// FolderAccess holds the owners and ACLs of the same folders.
+	FolderAccess map[string]*Access
 	// TempPrefix starts the name of each temporary folder that Write makes beside its targets.
 	TempPrefix string
 
@@ -84,7 +86,10 @@ func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
 }
 
 func newEmptyPlan(fsys billy.Filesystem, opts Options) *Plan {
-	return &Plan{Delta: Delta{Exact: true}, fs: fsys, opts: opts, TempPrefix: newTempPrefix(), Folders: map[string]fs.FileMode{}}
+	return &Plan{
+		Delta: Delta{Exact: true}, fs: fsys, opts: opts, TempPrefix: newTempPrefix(),
+		Folders: map[string]fs.FileMode{}, FolderAccess: map[string]*Access{},
+	}
 }
 
 // take makes the state of t the plan's target: one write per path that differs.
@@ -108,6 +113,7 @@ func (p *Plan) take(t *tree) {
 		if w.After != nil {
 			// Its own copy, because writing sets its Stat.
 			after := *w.After
+			after.settled = false
 			w.After = &after
 		}
 		writes[n] = w
@@ -157,8 +163,10 @@ func (p *Plan) locate(n *node, w *write, t *tree) {
 			continue
 		}
 		w.tempDir = cmp.Or(w.tempDir, parent.path)
-		if w.Before == nil || w.After == nil {
+		_, noted := p.Folders[parent.path]
+		if !noted && (w.Before == nil || w.After == nil) {
 			p.Folders[parent.path] = parent.info.Mode() & keptModeBits
+			p.FolderAccess[parent.path], _ = readAccess(p.fs, parent.path, parent.info) // without it, the mode still comes back
 		}
 	}
 }

@@ -278,14 +278,25 @@ func (r *writer) makeFolders(w *write) error {
 		if dir == w.tempDir {
 			break
 		}
-		giveToOwnerOf(r.fs, w.tempDir, dir)
-		if mode := r.keep[dir]; mode != 0 {
-			if err := chmod(r.fs, dir, mode); err != nil {
-				return err
-			}
+		if err := r.grantFolder(dir, w.tempDir); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// grantFolder gives a folder that has just been made below parent the access that it had, if it was there before.
+func (r *writer) grantFolder(dir, parent string) error {
+	giveToOwnerOf(r.fs, parent, dir)
+	mode := r.keep[dir]
+	if mode == 0 {
+		return nil
+	}
+	info, err := r.fs.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	return newFile{r.fs, dir, info}.grant(mode, cmp.Or(r.FolderAccess[dir], r.opts.FolderAccess[dir]))
 }
 
 // prune removes the empty folders above name, as git does, up to the first one to keep.

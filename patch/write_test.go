@@ -185,10 +185,11 @@ func TestParallelWritesStopAtTheFailure(t *testing.T) {
 func TestEditSavedAfterPlanningIsKept(t *testing.T) {
 	const keepingTheTime = "touch -r a ../time; printf X | dd of=a conv=notrunc 2>/dev/null; touch -r ../time a"
 	for name, c := range map[string]struct{ setUp, hunk, edit string }{
-		"a longer file":          {"", replace("a", "A", "B"), "echo mine >>a"},
-		"the same size and time": {"", replace("a", "A", "B"), keepingTheTime},
-		"a file too big to load": {"head -c 17000000 /dev/zero >>a", remove("a"), "sleep 0.02; " + keepingTheTime},
-		"a chmod":                {"", move("a", "a/b"), "chmod 600 a"},
+		"a longer file":           {"", replace("a", "A", "B"), "echo mine >>a"},
+		"the same size and time":  {"", replace("a", "A", "B"), keepingTheTime},
+		"the same in an old file": {"sleep 0.2", replace("a", "A", "B"), keepingTheTime},
+		"a file too big to load":  {"head -c 17000000 /dev/zero >>a", remove("a"), "sleep 0.02; " + keepingTheTime},
+		"a chmod":                 {"", move("a", "a/b"), "chmod 600 a"},
 	} {
 		folder := gittest.Folder(t)
 		folder.Write(files{"a": "A\n"})

@@ -54,8 +54,9 @@ type File struct {
 
 // Folder is one that existed before the run.
 type Folder struct {
-	Path        Path        `json:"path"`
-	Permissions Permissions `json:"permissions"`
+	Path        Path          `json:"path"`
+	Permissions Permissions   `json:"permissions"`
+	Access      *patch.Access `json:"access,omitempty"`
 }
 
 // Remaining is a file as it was when the run stopped.
