@@ -31,7 +31,23 @@ func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (
 		}
 	}
 	id, err := c.hashObject(c.git, path, file)
-	return id == entry.ID, err
+	if err != nil || id == entry.ID {
+		return err == nil, err
+	}
+	return how == rewritten && c.checksOutAs(path, entry, file), nil
+}
+
+// checksOutAs recognises a clean file under a filter that never gives the same blob twice, such as one that encrypts with a salt.
+func (c *conversions) checksOutAs(path string, entry *store.Entry, file *patch.File) bool {
+	if _, loaded := file.Loaded(); !loaded || entry.IntentToAdd {
+		return false
+	}
+	// LFS and git-crypt do give the same one, and LFS might have to fetch a large file to answer.
+	blob, err := c.blob(entry)
+	if err != nil || placeholderIn(blob) != nil {
+		return false
+	}
+	return file.Equal(c.checkedOut(path, entry))
 }
 
 func (c *conversions) hashObject(git gitcmd.Git, path string, file *patch.File, flags ...string) (string, error) {

@@ -23,8 +23,11 @@ func (s *session) maintain() (started bool) {
 	if cmd.Start() != nil {
 		return false
 	}
-	finished := make(chan error, 1)
-	go func() { finished <- cmd.Wait() }()
+	finished := make(chan struct{})
+	go func() {
+		_ = cmd.Wait()
+		close(finished)
+	}()
 
 	var longEnough <-chan time.Time
 	if s.Config.enabled("maintenance.autoDetach", s.Config.enabled("gc.autoDetach", true)) {

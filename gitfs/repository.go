@@ -31,6 +31,7 @@ type Repository struct {
 	unusable error  // why git cannot open the worktree's repository, if it has one
 	dir      string // that relative paths start from
 	location setup.Location
+	gitDirs  []string // that no patch may enter
 	worktree *worktree
 	// git runs plumbing at the top of the worktree; hookGit leaves the user's environment as it is.
 	git, hookGit gitcmd.Git
@@ -50,10 +51,11 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.worktree, err = openWorktree(r.location.Top, r.location.GitDir, r.location.CommonDir)
+	root, err := os.OpenRoot(r.location.Top)
 	if err != nil {
 		return nil, err
 	}
+	r.worktree = newWorktree(root, r.gitDirs)
 	return r, nil
 }
 
@@ -70,7 +72,7 @@ func (r *Repository) Reload(ctx context.Context) (*Repository, error) {
 	if now.location.Top != r.location.Top {
 		return nil, refusal(CodeGit, "", "the folder now belongs to another worktree, "+now.location.Top, "open it again")
 	}
-	now.worktree = newWorktree(r.worktree.root, now.location.GitDir, now.location.CommonDir)
+	now.worktree = newWorktree(r.worktree.root, now.gitDirs)
 	return now, nil
 }
 
@@ -82,8 +84,10 @@ func (r *Repository) Freeze() { r.frozen = true }
 func locate(ctx context.Context, dir string) (r *Repository, err error) {
 	r = &Repository{dir: dir}
 	r.location, r.Config.settings, err = setup.Find(ctx, dir)
+	r.gitDirs = []string{r.location.GitDir, r.location.CommonDir}
 	if unusable := (*setup.UnusableError)(nil); errors.As(err, &unusable) {
 		r.location, r.unusable = setup.Location{Top: unusable.Top}, unusable
+		r.gitDirs = []string{unusable.GitDir}
 	} else if err != nil {
 		return nil, err
 	}

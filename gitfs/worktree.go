@@ -36,15 +36,7 @@ var _ interface {
 	patch.HardLinker
 } = (*worktree)(nil)
 
-func openWorktree(top string, gitDirs ...string) (*worktree, error) {
-	root, err := os.OpenRoot(top)
-	if err != nil {
-		return nil, err
-	}
-	return newWorktree(root, gitDirs...), nil
-}
-
-func newWorktree(root *os.Root, gitDirs ...string) *worktree {
+func newWorktree(root *os.Root, gitDirs []string) *worktree {
 	w := &worktree{root: root}
 	for _, dir := range gitDirs {
 		if inside, ok := w.below(dir); ok && dir != "" && inside != "" {

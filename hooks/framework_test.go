@@ -28,7 +28,7 @@ func TestPreCommitFrameworkInstallsTheGuard(t *testing.T) {
 	revision := r.Git("-C", gittest.Source(), "rev-parse", "HEAD")
 	r = gittest.New(t, gittest.Files{"f": "1\n", "g": "1\n", ".pre-commit-config.yaml": "repos:\n- repo: " + gittest.Source() +
 		"\n  rev: '" + strings.TrimSpace(revision) + "'\n  hooks:\n  - id: codex-patch-guard\n"})
-	r.Shell("pre-commit install; git codex-patch hook install")
+	r.Shell("pre-commit install -t pre-commit -t pre-push; git codex-patch hook install")
 
 	first := gittest.Replace("f", "1", "2")
 	gittest.Equal(t, "whether the patch stopped", r.Command("git", "codex-patch", "apply", gittest.Envelope(first, gittest.Replace("g", "stale", "2"))).Run() != nil, true)
@@ -36,6 +36,7 @@ func TestPreCommitFrameworkInstallsTheGuard(t *testing.T) {
 	if err == nil || !strings.Contains(string(output), "half a patch") {
 		t.Fatalf("the commit was not blocked: %v\n%s", err, output)
 	}
+	r.Shell("git init -q --bare ../remote; git push -q ../remote main") // a push holds no half of it
 	r.Git("codex-patch", "apply", "-m", "Whole", gittest.Envelope(first, gittest.Replace("g", "1", "2")))
 	gittest.Equal(t, "the commit", r.Git("show", "--format=%s", "--name-only"), "Whole\n\nf\ng\n")
 }

@@ -93,6 +93,8 @@ func (p *paste) read(keys *bufio.Reader) error {
 		}
 		switch {
 		case key == keyInterrupt:
+			p.show()
+			p.send("^C\r\n")
 			return context.Canceled
 		case key != keyEnd && key != keyEarlyEnd:
 			p.press(key)

@@ -14,8 +14,8 @@ import (
 // another user's, or its git directory is closed or missing, as in a container
 // that was given only the worktree. The files themselves can still be patched.
 type UnusableError struct {
-	Top string
-	Err error
+	Top, GitDir string
+	Err         error
 }
 
 func (e *UnusableError) Error() string { return e.Err.Error() }
@@ -28,22 +28,39 @@ func explainFailure(dir string, failure error) (Location, error) {
 	if err != nil {
 		return Location{}, failure
 	}
+	noneFound := strings.Contains(failure.Error(), "not a git repository (or any")
 	top, found := nearestWorktree(dir)
-	says := func(words string) bool { return strings.Contains(failure.Error(), words) }
-	if says("not a git repository (or any") {
-		// Git passes over a .git that it may not look into.
-		_, err := os.Lstat(filepath.Join(top, ".git", "HEAD"))
-		if found && errors.Is(err, fs.ErrPermission) {
-			return Location{}, &UnusableError{top, err}
+	if found && os.Getenv("GIT_DIR") == "" {
+		gitDir, linked := gitDirOf(top)
+		_, headErr := os.Lstat(filepath.Join(gitDir, "HEAD"))
+		_, noGit := gitcmd.Path()
+		switch {
+		case errors.Is(headErr, fs.ErrPermission):
+			// Git may just pass over a .git that it cannot look into.
+			return Location{}, &UnusableError{top, gitDir, headErr}
+		case noneFound:
+		case strings.Contains(failure.Error(), "safe.directory"), linked && headErr != nil, noGit != nil:
+			return Location{}, &UnusableError{top, gitDir, failure}
 		}
+	}
+	if noneFound {
 		return Location{Top: dir}, nil
 	}
-	_, noGit := gitcmd.Path()
-	refused := says("safe.directory") || says("not a git repository: ") || says("Permission denied") || noGit != nil
-	if refused && found && os.Getenv("GIT_DIR") == "" {
-		return Location{}, &UnusableError{top, failure}
-	}
 	return Location{}, failure
+}
+
+// gitDirOf follows the .git file of a linked worktree or a submodule.
+func gitDirOf(top string) (gitDir string, linked bool) {
+	dotGit := filepath.Join(top, ".git")
+	content, _ := os.ReadFile(dotGit) // usually it is a folder
+	gitDir, linked = strings.CutPrefix(strings.TrimSpace(string(content)), "gitdir: ")
+	if !linked {
+		return dotGit, false
+	}
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(top, gitDir)
+	}
+	return gitDir, true
 }
 
 // nearestWorktree returns dir, or the first folder above it, that has a .git.

@@ -26,6 +26,9 @@ func (w *workload) raceStaging(title string) {
 }
 
 func (w *workload) raceCommit(title string) {
+	// Every contender asks git whether the repository needs packing, as by default. With gc.auto=0 it never does.
+	w.Setenv("GIT_CONFIG_VALUE_2", "true")
+	w.Git("config", "maintenance.strategy", "gc")
 	commit := git("commit", "-q", "-m", "Change")
 	w.race(title+", committed", w.checkCommitted, slices.Concat(
 		[]contender{{steps: []step{ours("apply", "-m", "Change", w.patch)}}},
