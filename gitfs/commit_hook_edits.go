@@ -47,14 +47,20 @@ func (h *hookRun) heldBack(name string) bool {
 
 // noteOwnWork reads the tracked files whose edits are held back. What a hook stages in any other such file is refused.
 func (h *hookRun) noteOwnWork() error {
-	index, err := h.indexEntries(slices.AppendSeq(pathsOf(h.staging.transitions), maps.Keys(h.changed)))
+	held := slices.AppendSeq(pathsOf(h.staging.transitions), maps.Keys(h.changed))
+	held = slices.DeleteFunc(held, func(name string) bool { return !h.heldBack(name) })
+	if len(held) == 0 {
+		return nil
+	}
+	index, err := h.indexEntries(held)
 	if err != nil {
 		return err
 	}
+	slices.Sort(held)
 	var paths, others []string
-	for name := range index {
+	for _, name := range slices.Compact(held) {
 		switch {
-		case !h.heldBack(name):
+		case index[name] == nil:
 		case h.staging.at(name) != nil:
 			paths = append(paths, name)
 		default:

@@ -28,8 +28,8 @@ func Find(gitDir string) string {
 	if _, err := os.Lstat(personal); err == nil {
 		return personal
 	}
-	if _, err := os.Lstat(usual); err == nil {
-		if isClosed(filepath.Join(usual, "records")) {
+	if info, err := os.Stat(usual); err == nil {
+		if isAnothers(usual, info) || isClosed(filepath.Join(usual, "records")) {
 			return personal
 		}
 		return usual
@@ -39,6 +39,16 @@ func Find(gitDir string) string {
 		return personal
 	}
 	return usual
+}
+
+// isAnothers reports whether dir belongs to another user, even if a chmod -R has opened it to this one.
+func isAnothers(dir string, info fs.FileInfo) bool {
+	owner, known := unixstat.Of(info)
+	if !known || owner.UID == os.Geteuid() || os.Geteuid() == root {
+		return false
+	}
+	// Some mounts show one owner for every file, whoever made it. Only the real one may set the mode.
+	return errors.Is(os.Chmod(dir, info.Mode()), fs.ErrPermission)
 }
 
 // isClosed reports whether this user is kept out of dir, or of the folder that it is in.
