@@ -91,6 +91,7 @@ func (a *application) start(ctx context.Context, r *Repository) (err error) {
 	case !a.opts.NoStage:
 		return r.RequireGit("staging")
 	default:
+		a.opts.Veto = refuseAnyPlaceholder
 		return a.writeUnrecorded(ctx, r, "git cannot open the repository")
 	}
 	a.session, err = r.beginOrRead(ctx, a.opts.Check, a.opts.Feedback)

@@ -31,6 +31,26 @@ func ruleFiles(name string, paths []string) []string {
 	return files
 }
 
+// isRuleFile ignores case, since the disk may.
+func isRuleFile(path, name string) bool {
+	return strings.EqualFold(path[strings.LastIndexByte(path, '/')+1:], name)
+}
+
+// ruleChanges finds the transitions of the rule files called name, by the paths that [ruleFiles] gives them.
+func (s *session) ruleChanges(name string, transitions []patch.Transition) map[string]*patch.Transition {
+	changes := map[string]*patch.Transition{}
+	for i, t := range transitions {
+		if !isRuleFile(t.Path, name) {
+			continue
+		}
+		usual := t.Path[:strings.LastIndexByte(t.Path, '/')+1] + name
+		if usual == t.Path || s.Config.enabled("core.ignoreCase", false) {
+			changes[usual] = &transitions[i]
+		}
+	}
+	return changes
+}
+
 // conversions knows whether git would change a file's bytes on the way into the index.
 type conversions struct {
 	*session

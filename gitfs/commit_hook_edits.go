@@ -149,6 +149,9 @@ func (h *hookRun) leaveOutOwnChmod(edit *hookEdit) {
 	if before == nil || edit.old == nil || edit.Entry == nil {
 		return
 	}
+	if !h.Config.enabled("core.fileMode", true) {
+		return // git add then picks up no mode, so the hook has asked for this one
+	}
 	isPlain := func(mode filemode.FileMode) bool { return mode == filemode.Regular || mode == filemode.Executable }
 	pickedUp := isExecutable(before) == (edit.Entry.Mode == filemode.Executable)
 	if pickedUp && isPlain(edit.old.Mode) && isPlain(edit.Entry.Mode) {

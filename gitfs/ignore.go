@@ -2,7 +2,6 @@ package gitfs
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 	git := s.git
 	// Git must not see the old rules, a link where a folder is about to be, or a folder where a file is.
 	if s.Config.enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
-		return path.Base(t.Path) == ignoreFile || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && folders.Exists(os.Lstat, s.inWorktree(t.Path))
+		return isRuleFile(t.Path, ignoreFile) || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && folders.Exists(os.Lstat, s.inWorktree(t.Path))
 	}) {
 		var err error
 		if git, err = s.withFutureIgnoreFiles(paths, transitions); err != nil {
@@ -50,7 +49,7 @@ func (s *session) withFutureIgnoreFiles(paths []string, transitions []patch.Tran
 	if err != nil {
 		return gitcmd.Git{}, err
 	}
-	touched := byPath(transitions)
+	touched := s.ruleChanges(ignoreFile, transitions)
 	return s.shadowWorktree(names, func(name string, onDisk *patch.File) (*patch.File, error) {
 		if t := touched[name]; t != nil {
 			return t.After, nil

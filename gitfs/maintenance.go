@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/home"
 )
 
 // Git finds out in a few milliseconds that there is nothing to do.
@@ -14,14 +15,18 @@ const maintenanceWait = 200 * time.Millisecond
 // commit of its own. Only newer gits can be told to go on in the background, so
 // here a run that turns out to have work is simply left to finish by itself.
 // As in git, it cannot fail the commit.
-func (s *session) maintain() (started bool) {
+func (s *session) maintain() {
 	if !s.Config.enabled("maintenance.auto", true) || s.ctx.Err() != nil {
-		return false
+		return
+	}
+	// The packs and logs that root would write could lock the owner out, so that is left to the owner's next commit.
+	if home.IsGuestIn(s.location.CommonDir) {
+		return
 	}
 	cmd := s.hookGit.Command(context.WithoutCancel(s.ctx), "maintenance", "run", "--auto", "--quiet")
 	gitcmd.Detach(cmd)
 	if cmd.Start() != nil {
-		return false
+		return
 	}
 	finished := make(chan struct{})
 	go func() {
@@ -38,5 +43,4 @@ func (s *session) maintain() (started bool) {
 	case <-longEnough:
 	case <-s.ctx.Done():
 	}
-	return true
 }

@@ -55,5 +55,17 @@ func (s *session) refusePlaceholder(step patch.Step) *patch.Error {
 	if !hasFilter || staysUnderFilter && !step.Edits {
 		return nil
 	}
-	return refusal(patch.CodeNotAFile, "", "it is "+found.what, found.advice)
+	return found.refusal()
+}
+
+// refuseAnyPlaceholder is for a repository whose attributes git cannot be asked for.
+func refuseAnyPlaceholder(step patch.Step) *patch.Error {
+	if found := placeholderIn(step.File); found != nil && step.Edits {
+		return found.refusal()
+	}
+	return nil
+}
+
+func (p *placeholder) refusal() *patch.Error {
+	return refusal(patch.CodeNotAFile, "", "it is "+p.what, p.advice)
 }

@@ -108,8 +108,8 @@ func (s *session) end() {
 	home.HandBack(s.location.CommonDir, s.began)
 	s.sharedLock.Release()
 	s.lock.Release()
-	if s.madeCommit && s.maintain() {
-		home.HandBack(s.location.CommonDir, s.began)
+	if s.madeCommit {
+		s.maintain()
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"sync"
 
@@ -79,7 +78,7 @@ func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) 
 	st := &staging{session: s, StageOptions: opts, transitions: transitions, movedTo: map[string]string{}}
 	st.position = make(map[string]int, len(transitions))
 	for i, t := range transitions {
-		st.changesAttributes = st.changesAttributes || path.Base(t.Path) == attributesFile
+		st.changesAttributes = st.changesAttributes || isRuleFile(t.Path, attributesFile)
 		if st.position[t.Path] = i; t.From != "" {
 			st.movedTo[t.From] = t.Path
 		}
@@ -226,8 +225,9 @@ func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcom
 			return o, err
 		}
 	}
+	keepsBlob := keepsForm && t.After.SharesContent(source.Before) && (o.clean || !o.whole)
 	switch {
-	case keepsForm && t.After.SharesContent(source.Before) && (o.clean || !o.whole):
+	case keepsBlob && !st.isUnfiltered(old, source.Path, source.Before):
 		o.entry.ID = old.ID // as git mv does
 	case o.whole:
 		o.content, o.unconverted = t.After, true

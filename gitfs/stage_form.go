@@ -34,9 +34,9 @@ func (st *staging) findRules() (rules attributeRules, err error) {
 
 // conversionsWith answers as if each attributes file that the change touches held its given side.
 func (st *staging) conversionsWith(side func(*patch.Transition) *patch.File) (*conversions, error) {
-	paths := pathsOf(st.transitions)
+	paths, touched := pathsOf(st.transitions), st.ruleChanges(attributesFile, st.transitions)
 	shadow, err := st.shadowWorktree(ruleFiles(attributesFile, paths), func(name string, onDisk *patch.File) (*patch.File, error) {
-		if t := st.at(name); t != nil {
+		if t := touched[name]; t != nil {
 			return side(t), nil
 		}
 		if entry := st.seen.Entries[name]; onDisk == nil && entry != nil {
@@ -76,8 +76,21 @@ func (st *staging) keepsForm(source, t *patch.Transition) (bool, error) {
 	return maps.Equal(from[source.Path], to[t.Path]), err
 }
 
+// isUnfiltered reports whether old holds file's own bytes although its path has a
+// filter, as it does if it was staged before the filter was set up.
+func (st *staging) isUnfiltered(old *store.Entry, path string, file *patch.File) bool {
+	if how, _ := st.convert.of(path, file); how != rewritten {
+		return false
+	}
+	id, _ := st.store.BlobID(file)
+	return id == old.ID
+}
+
 // filterSeesPath reports whether a filter is told the file's name, and so may use it, as a salt for one.
 func (st *staging) filterSeesPath(filter string) bool {
+	if filter == "lfs" {
+		return false // it is told, but names a file by its content alone
+	}
 	return st.Config.String("filter."+filter+".process") != "" || strings.Contains(st.Config.String("filter."+filter+".clean"), "%f")
 }
 

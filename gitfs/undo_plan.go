@@ -150,7 +150,8 @@ func wasOutsideCheckout(file *record.File) bool {
 func (u *undoing) reverseInIndex(chosen map[string]bool) ([]outcome, error) {
 	var back []patch.Transition
 	for _, t := range u.reversed() {
-		if chosen[t.Path] {
+		// The attributes that come back decide the form of the chosen paths' blobs.
+		if chosen[t.Path] || isRuleFile(t.Path, attributesFile) {
 			if !chosen[t.From] {
 				t.From = ""
 			}

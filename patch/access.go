@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,46 +96,65 @@ type newFile struct {
 // for. Where the system does not allow that, nobody gains by the difference.
 func (f newFile) grant(mode fs.FileMode, access *Access) error {
 	isRight := f.info.Mode()&keptModeBits == mode
-	if stat, hasOwner := unixstat.Of(f.info); hasOwner && access != nil {
-		if stat.UID != access.UID || stat.GID != access.GID {
-			mode = f.takeOwner(mode, stat, access)
-			isRight = false // a new owner also clears the set-id bits
+	stat, hasOwner := unixstat.Of(f.info)
+	if !hasOwner {
+		access = nil
+	}
+	if access != nil && (stat.UID != access.UID || stat.GID != access.GID) {
+		var err error
+		if mode, access, err = underOwner(f.takeOwner(stat, access), mode, access); err != nil {
+			return err
 		}
-		if mode&fs.ModeSymlink != 0 {
-			return nil
-		}
+		isRight = false // a new owner also clears the set-id bits
+	}
+	if mode&fs.ModeSymlink != 0 {
+		return nil
+	}
+	if access != nil {
 		changed, err := f.takeAttributes(access.Attributes)
 		if err != nil {
 			return err
 		}
 		isRight = isRight && !changed
 	}
-	if isRight || mode&fs.ModeSymlink != 0 {
+	if isRight {
 		return nil
 	}
 	return chmod(f.fs, f.name, mode)
 }
 
-// takeOwner changes as much of the owner and the group as this user may, and returns the mode that is then safe.
-func (f newFile) takeOwner(mode fs.FileMode, now unixstat.Stat, access *Access) fs.FileMode {
+// takeOwner changes as much of the owner and the group as this user may, and returns what they then are.
+func (f newFile) takeOwner(now unixstat.Stat, wanted *Access) *Access {
 	const unchanged = -1
-	if f.chown(access.UID, access.GID) == nil {
-		return mode
+	if f.chown(wanted.UID, wanted.GID) == nil {
+		return &Access{UID: wanted.UID, GID: wanted.GID}
 	}
 	// Only root may give a file away, but any member of a group may put it in that group.
-	if now.UID != access.UID {
+	if f.chown(unchanged, wanted.GID) == nil {
+		return &Access{UID: now.UID, GID: wanted.GID}
+	}
+	return &Access{UID: now.UID, GID: now.GID}
+}
+
+// underOwner returns the mode and the access that give nobody more than before, now that the file belongs to owner.
+func underOwner(owner *Access, mode fs.FileMode, was *Access) (fs.FileMode, *Access, error) {
+	if owner.UID != was.UID {
 		mode &^= fs.ModeSetuid
 	}
-	if now.GID == access.GID || f.chown(unchanged, access.GID) == nil {
-		return mode
+	if owner.GID != was.GID {
+		mode &^= fs.ModeSetgid
 	}
-	// The members of the old group become "others", and some of the others become
-	// the group. So each of the two gets only what both had.
-	shared := mode & (mode >> 3) & 0o007
-	if access.Attributes[posixACL] != nil {
-		shared = 0 // the group's bits are then the ACL's mask, and say nothing about the group itself
+	is := &Access{UID: owner.UID, GID: owner.GID, Attributes: maps.Clone(was.Attributes)}
+	var err error
+	if acl := was.Attributes[posixACL]; acl != nil {
+		is.Attributes[posixACL], err = aclForNewOwner(acl, was, is)
+	} else if is.GID != was.GID {
+		// The members of the old group become "others", and some of the others become
+		// the group. So each of the two gets only what both had.
+		shared := mode & (mode >> 3) & 0o007
+		mode = mode&^0o077 | shared<<3 | shared
 	}
-	return mode&^(0o077|fs.ModeSetgid) | shared<<3 | shared
+	return mode, is, err
 }
 
 // takeAttributes reports whether it changed anything, since an ACL changes the mode with it.

@@ -42,12 +42,25 @@ func (r *writer) newTempFolder(dir string) *tempFolder {
 			return err
 		}
 		ignoreFile := path.Join(folder.name, tempIgnoreFile)
-		err := writeNew(r.fs, ignoreFile, NewFile(0, []byte("*\n")), 0o644)
+		hideAll := func() error { return writeNew(r.fs, ignoreFile, NewFile(0, []byte("*\n")), 0o644) }
+		err := hideAll()
+		if errors.Is(err, fs.ErrPermission) && openToOwner(r.fs, folder.name) == nil {
+			err = hideAll()
+		}
 		giveToOwnerOf(r.fs, dir, folder.name)
 		giveToOwnerOf(r.fs, dir, ignoreFile)
 		return err
 	})
 	return folder
+}
+
+// openToOwner repairs a folder that a umask or a default ACL meant for files has left without its search bit.
+func openToOwner(fsys billy.Filesystem, dir string) error {
+	info, err := fsys.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	return chmod(fsys, dir, info.Mode()&keptModeBits|0o700)
 }
 
 // remove takes the ignore file last, so that nothing in the folder is ever exposed.

@@ -27,9 +27,6 @@ func isPatchText(arg string) bool {
 // readInput reads a file, or standard input for "-", and stops just past the limit for a patch.
 // what names the text, for asking at a terminal.
 func (p *program) readInput(name, what string) ([]byte, error) {
-	if name == "-" && isTerminal(os.Stdin) {
-		return p.readPaste(what)
-	}
 	file := os.Stdin
 	if name != "-" {
 		var err error
@@ -37,6 +34,9 @@ func (p *program) readInput(name, what string) ([]byte, error) {
 			return nil, unreadable(name, err)
 		}
 		defer func() { _ = file.Close() }()
+	}
+	if isTerminal(file) {
+		return p.readPaste(file, what)
 	}
 	var content bytes.Buffer
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {

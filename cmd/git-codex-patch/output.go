@@ -55,11 +55,12 @@ func (o *output) say(label, message string) {
 
 // echo shows text, which is escaped already, on the terminal that it was typed at.
 func (o *output) echo(text string) {
-	terminal := os.Stdin // which most systems open for writing too
-	if o.stderr.terminal {
-		terminal = os.Stderr
+	switch {
+	case o.stderr.terminal:
+		_, _ = os.Stderr.WriteString(text)
+	case isTerminal(os.Stdin): // which most systems open for writing too
+		_, _ = os.Stdin.WriteString(text)
 	}
-	_, _ = terminal.WriteString(text)
 }
 
 // finish prints the outcome and returns the exit status.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 	"unicode/utf8"
@@ -23,23 +24,33 @@ const (
 	keyEnd       = 0x04 // Ctrl-D
 	keyBackspace = 0x08
 	keyKillLine  = 0x15 // Ctrl-U
+	keyKillWord  = 0x17 // Ctrl-W
 	keyDelete    = 0x7f
+	keyQuit      = 0x1c // Ctrl-\
+	keySuspend   = 0x1a // Ctrl-Z, which ends the input on Windows
 	// Linux hands on a Ctrl-D that was pressed before the program was ready as this.
 	keyEarlyEnd = 0x00
 )
 
-// readPaste reads standard input, which is a terminal, up to Ctrl-D. A terminal's
+// These would have stopped, resumed, redrawn, quoted or suspended: Ctrl-S, Ctrl-Q, Ctrl-R, Ctrl-V and Ctrl-Z. They are not text.
+const idleKeys = "\x13\x11\x12\x16\x1a"
+
+func endsInput(key byte) bool {
+	return key == keyEnd || key == keyEarlyEnd || key == keySuspend && runtime.GOOS == "windows"
+}
+
+// readPaste reads a terminal up to Ctrl-D. A terminal's
 // own line editing drops whatever passes 4,095 bytes in a line (1,023 on macOS), and
 // says nothing. So that is turned off, and the little editing that a paste needs is done here.
-func (p *program) readPaste(what string) ([]byte, error) {
+func (p *program) readPaste(terminal *os.File, what string) ([]byte, error) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
-	usual, err := term.MakeRaw(int(os.Stdin.Fd()))
+	usual, err := term.MakeRaw(int(terminal.Fd()))
 	if err != nil {
 		return nil, unreadable("-", err)
 	}
-	defer func() { _ = term.Restore(int(os.Stdin.Fd()), usual) }()
+	defer func() { _ = term.Restore(int(terminal.Fd()), usual) }()
 	p.echo("Paste the " + what + ", then press Ctrl-D on a line of its own.\r\n")
 
 	// The echo may fall behind, but must not hold up the reading, or the terminal may drop input.
@@ -47,7 +58,7 @@ func (p *program) readPaste(what string) ([]byte, error) {
 	pasted := paste{echo: echo}
 	ended := make(chan error, 1)
 	go func() {
-		ended <- pasted.read(bufio.NewReader(os.Stdin))
+		ended <- pasted.read(bufio.NewReader(terminal))
 		close(echo)
 	}()
 	for {
@@ -92,11 +103,11 @@ func (p *paste) read(keys *bufio.Reader) error {
 			return unreadable("-", err)
 		}
 		switch {
-		case key == keyInterrupt:
+		case key == keyInterrupt || key == keyQuit:
 			p.show()
 			p.send("^C\r\n")
 			return context.Canceled
-		case key != keyEnd && key != keyEarlyEnd:
+		case !endsInput(key):
 			p.press(key)
 		// As ever, in the middle of a line it takes two.
 		case len(p.line()) == 0 || p.lastKey == key:
@@ -122,8 +133,13 @@ func (p *paste) press(key byte) {
 		p.erase(size)
 	case keyKillLine:
 		p.erase(len(p.line()))
+	case keyKillWord:
+		wordStart := bytes.LastIndexAny(bytes.TrimRight(p.line(), " \t"), " \t") + 1
+		p.erase(len(p.line()) - wordStart)
 	default:
-		p.text = append(p.text, key)
+		if strings.IndexByte(idleKeys, key) < 0 {
+			p.text = append(p.text, key)
+		}
 	}
 }
 

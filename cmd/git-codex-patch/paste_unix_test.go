@@ -16,7 +16,7 @@ import (
 )
 
 // typeInto runs apply on a terminal, sends keys once it has asked for them, and returns its exit status.
-func typeInto(r *gittest.Repo, keys string) int {
+func typeInto(r *gittest.Repo, keys string, args ...string) int {
 	keyboard, terminal, err := pty.Open()
 	gittest.Must(r, err)
 	defer func() { _, _ = keyboard.Close(), terminal.Close() }()
@@ -26,7 +26,7 @@ func typeInto(r *gittest.Repo, keys string) int {
 		return *now
 	}
 	usual := state()
-	cmd := r.Command("git-codex-patch", "apply")
+	cmd := r.Command("git-codex-patch", append([]string{"apply"}, args...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	gittest.Must(r, cmd.Start())
 	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
@@ -53,12 +53,19 @@ func TestAPasteIsReadWhole(t *testing.T) {
 		"CR":                 strings.ReplaceAll(text, "\n", "\r") + "\x04",
 		"CRLF":               strings.ReplaceAll(text, "\n", "\r\n") + "\x04",
 		"no last line break": strings.TrimSuffix(text, "\n") + "\x04\x04",
-		"corrected by hand":  strings.Replace(text, "+\tsecond", "wrong\x15+\tsecé\x7fond", 1) + "\x04",
+		"corrected by hand":  strings.Replace(text, "+\tsecond", "wrong\x15+\tword \x17\x16secé\x7fond", 1) + "\x04",
 	} {
 		r := gittest.New(t, nil)
 		gittest.Equal(t, "the exit status with "+name, typeInto(r, keys), 0)
 		gittest.Same(t, name, gittest.Files{"f": r.Read("f")}, gittest.Files{"f": content})
 	}
+}
+
+func TestAPasteIsReadWholeFromATerminalNamedByItsPath(t *testing.T) {
+	gittest.Install(t)
+	r, content := gittest.New(t, nil), strings.Repeat("x", 6000)+"\n"
+	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", content))+"\x04", "/dev/stdin"), 0)
+	gittest.Equal(t, "the size", len(r.Read("f")), len(content))
 }
 
 func TestCtrlCDropsThePaste(t *testing.T) {
