@@ -12,6 +12,7 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/linediff"
 )
 
 // hookEdit is an entry that the pre-commit hook changed in the commit's index.
@@ -200,7 +201,7 @@ func (h *hookRun) keepApart(edit *hookEdit, convert *conversions) (apart bool, e
 	if edit.Stat != nil && !worktree.Equal(committed) {
 		return false, nil
 	}
-	if patch.MayHoldEdits(committed, worktree, formatted) || patch.MayHoldEdits(committed, staged, formatted) {
+	if linediff.MayContainEdits(committed, worktree, formatted) || linediff.MayContainEdits(committed, staged, formatted) {
 		return false, nil
 	}
 

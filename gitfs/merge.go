@@ -9,6 +9,7 @@ import (
 	"git-codex-patch/gitfs/internal/gitcmd"
 	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/linediff"
 )
 
 // merge makes the change from base to changed in other, which has changes of
@@ -26,7 +27,7 @@ func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 	}):
 		return nil, nil
 	}
-	if merged := patch.MergeApart(base, changed, other); merged != nil {
+	if merged := linediff.MergeApart(base, changed, other); merged != nil {
 		return merged, nil
 	}
 	if slices.ContainsFunc(sides, hasTooManyLinesToMerge) {

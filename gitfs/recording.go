@@ -8,6 +8,7 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/fsfile"
 )
 
 // describe puts st's transitions, and the index before them, in rec.
@@ -30,8 +31,8 @@ func recordFolders(plan *patch.Plan) (list []record.Folder) {
 	return list
 }
 
-func folderAccessOf(rec *record.Record) map[string]*patch.Access {
-	access := map[string]*patch.Access{}
+func folderAccessOf(rec *record.Record) map[string]*fsfile.Access {
+	access := map[string]*fsfile.Access{}
 	for _, folder := range rec.Folders {
 		access[string(folder.Path)] = folder.Access
 	}

@@ -11,6 +11,7 @@ import (
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/bom"
 )
 
 const codexCommand = "git codex-patch hook codex"
@@ -86,7 +87,7 @@ func editCodexHooks(repo *gitfs.Repository, edit func(groups []object) ([]object
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return result, err
 	}
-	text, err := patch.DecodeText(saved)
+	text, err := bom.Decode(saved)
 	settings, events := object{}, object{}
 	err = errors.Join(err, decodeInto([]byte(text), &settings), decodeInto(settings["hooks"], &events))
 	for _, event := range []string{beforeTool, afterTool} {

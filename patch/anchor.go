@@ -3,6 +3,8 @@ package patch
 import (
 	"slices"
 	"strings"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // foundAnchor is an anchor and the line of the file that it stands for.
@@ -30,7 +32,7 @@ func (p *placer) seekAnchors(c *chunk, from int, previous []foundAnchor) ([]foun
 		if ok {
 			found, from = append(found, foundAnchor{key, line}), line+1
 		} else if !anchor.Optional {
-			err := c.fail(CodeNotFound, "the anchor "+excerpt(anchor.Text)+" is not in the file").at(anchor.Line)
+			err := c.fail(CodeNotFound, "the anchor "+fault.Excerpt(anchor.Text)+" is not in the file").at(anchor.Line)
 			return nil, from, p.missing(err, c, &anchor, from)
 		}
 	}

@@ -70,7 +70,7 @@ func NewDelta(transitions []Transition) Delta {
 		if change.Old != nil || change.New != nil {
 			delta.Changes = append(delta.Changes, change)
 		}
-		if t.Before != nil && t.Before.err != nil {
+		if t.Before.IsUnreadable() {
 			delta.Exact = false
 		}
 	}

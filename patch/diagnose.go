@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // Cause is the likely reason why a chunk is not in its file.
@@ -61,14 +63,14 @@ func (p *placer) explainAnchor(err *Error, miss miss) {
 	key := p.key(miss.anchor.Text, folded)
 	if above := p.occurrences(key, folded); len(above) > 0 {
 		err.NearestLine = int(above[len(above)-1]) + 1
-		err.Message = fmt.Sprintf("the anchor %s is not in the file after line %d", excerpt(miss.anchor.Text), miss.from)
+		err.Message = fmt.Sprintf("the anchor %s is not in the file after line %d", fault.Excerpt(miss.anchor.Text), miss.from)
 		err.because(CauseOutOfOrder, "it stands above the previous chunk or anchor; put the chunks in file order")
 		return
 	}
 	line := p.mostSimilar(key, 0)
 	if starts := p.linesStartingWith(key, miss.from); len(starts) > 1 {
 		line = starts[0]
-		err.Message = fmt.Sprintf("the anchor %s begins %d lines and is not a whole one", excerpt(miss.anchor.Text), len(starts))
+		err.Message = fmt.Sprintf("the anchor %s begins %d lines and is not a whole one", fault.Excerpt(miss.anchor.Text), len(starts))
 	}
 	err.because(CauseStale, "an anchor is a whole line copied from the file; copy one, or use a bare @@ with more context")
 	if line >= 0 {

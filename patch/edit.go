@@ -19,14 +19,13 @@ func failedEdit(err *Error) edited { return edited{errs: Errors{err}} }
 
 // edit locates every chunk in old, and only then computes the new content.
 func edit(old *File, chunks []Chunk, opts *Options) edited {
-	if old.size > MaxFileSize {
+	if old.Size() > MaxFileSize {
 		return failedEdit(newError(CodeTooLarge, fmt.Sprintf("the file is over the limit of %d GiB for an update", MaxFileSize>>30)))
 	}
-	data, readErr := old.Bytes()
+	data, readErr := old.Load()
 	if readErr != nil {
 		return failedEdit(ioError("read", readErr))
 	}
-	old.data, old.source = data, nil
 	t, err := newText(data, !opts.Compat)
 	if err == nil {
 		err = checkEncodings(t, chunks)
@@ -50,13 +49,7 @@ func edit(old *File, chunks []Chunk, opts *Options) edited {
 	if renderErr != nil {
 		return failedEdit(ioError("encode as UTF-16", renderErr))
 	}
-	file := NewFile(old.Mode, data)
-	file.Umask, file.Access = old.Umask, old.Access
-	// Only one step back is kept, so that a file edited many times is not held many times.
-	if spans != nil && old.Stat != nil {
-		file.base, file.spans = old.content, spans
-	}
-	return edited{file: file, notes: notes}
+	return edited{file: old.Edited(data, spans), notes: notes}
 }
 
 // checkEncodings refuses to leave a file with UTF-8 in some lines and another encoding in others.

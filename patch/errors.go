@@ -3,8 +3,9 @@ package patch
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // Code is a stable name for a kind of failure.
@@ -120,28 +121,17 @@ func (e *Error) hint(hint string) *Error {
 	return e
 }
 
-func ioError(action string, err error) *Error {
-	return &Error{Code: CodeIO, Message: fmt.Sprintf("cannot %s: %v", action, cause(err)), Err: err}
-}
+func ioError(action string, err error) *Error { return errorOf(fault.OfIO(action, err)) }
 
-// cause leaves out the name in err, which may be that of a temporary file.
-func cause(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return pathErr.Err
+// errorOf gives a failure of one of the packages below its public form.
+func errorOf(f *fault.Fault) *Error {
+	if f == nil {
+		return nil
 	}
-	if inner := errors.Unwrap(err); inner != nil {
-		return inner
+	return &Error{
+		Code: Code(f.Code), Message: f.Message, Hint: f.Hint,
+		Path: f.Path, Hunk: f.Hunk, PatchLine: f.PatchLine, Err: f.Err,
 	}
-	return err
-}
-
-// excerpt quotes a line for a message, and cuts it if it would swamp the rest.
-func excerpt(line string) string {
-	const most = 120
-	if len(line) > most {
-		line = strings.ToValidUTF8(line[:most], "") + "..."
-	}
-	return "'" + line + "'"
 }
 
 // listNumbers names the first few of a list that may be long.

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 const (
@@ -74,7 +76,7 @@ func (p *parser) hunks() ([]Hunk, *Error) {
 func (p *parser) hunk(header string) (hunk Hunk, err *Error) {
 	op, path, ok := cutHeader(header)
 	if !ok {
-		return hunk, p.fail(excerpt(header) + " is not a hunk header").
+		return hunk, p.fail(fault.Excerpt(header) + " is not a hunk header").
 			hint("a hunk starts with '" + addMarker + "', '" + deleteMarker + "' or '" + updateMarker + "' and a path")
 	}
 	if err := p.used.addHunk(); err != nil {
@@ -144,7 +146,7 @@ func (p *parser) addBody() ([]byte, *Error) {
 		case !p.strict && !closed && len(content) > 0 && trimEnd(line) == noNewlineMarker:
 			content, closed = content[:len(content)-1], true
 		default:
-			return nil, p.fail(excerpt(line) + " does not belong in an added file").
+			return nil, p.fail(fault.Excerpt(line) + " does not belong in an added file").
 				hint("start every line of the file with '+', and do not indent headers")
 		}
 	}
@@ -154,7 +156,7 @@ func (p *parser) addBody() ([]byte, *Error) {
 func (p *parser) deleteBody() *Error {
 	for line, ok := p.bodyLine(); ok; line, ok = p.bodyLine() {
 		if p.strict || !isBlank(line) {
-			return p.fail("a Delete hunk has no body, but " + excerpt(line) + " follows it").
+			return p.fail("a Delete hunk has no body, but " + fault.Excerpt(line) + " follows it").
 				hint("remove the lines after the header, or use '" + updateMarker + "' to remove part of the file")
 		}
 	}
@@ -245,9 +247,9 @@ func (p *parser) chunk() (Chunk, *Error) {
 			chunk.EndOfFile = true
 			chunk.NoFinalNewline = chunk.NoFinalNewline || chunk.Lines[len(chunk.Lines)-1].Kind == Added
 		case strings.HasPrefix(line, "***"):
-			return chunk, p.fail(excerpt(line) + " is not a marker that can stand here")
+			return chunk, p.fail(fault.Excerpt(line) + " is not a marker that can stand here")
 		default:
-			return chunk, p.fail(excerpt(line) + " has no prefix").
+			return chunk, p.fail(fault.Excerpt(line) + " has no prefix").
 				hint("start each line of a chunk with ' ' (context), '-' (removed) or '+' (added)")
 		}
 	}
@@ -295,7 +297,7 @@ func (p *parser) afterEndOfFile() *Error {
 			return nil
 		}
 		if !isBlank(line) {
-			return p.fail(excerpt(line) + " follows '" + endOfFileMarker + "'").hint("start the next chunk with @@")
+			return p.fail(fault.Excerpt(line) + " follows '" + endOfFileMarker + "'").hint("start the next chunk with @@")
 		}
 	}
 }

@@ -1,12 +1,9 @@
 package patch
 
 import (
-	"bytes"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"git-codex-patch/patch/bom"
 )
 
 // Parse reads a patch as it arrives from a model: bare or wrapped in prose, a
@@ -14,7 +11,7 @@ import (
 // The error is an [*Error].
 func Parse(input []byte) (*Patch, error) {
 	return parse(input, func() ([]Hunk, *Error) {
-		text, err := DecodeText(input)
+		text, err := bom.Decode(input)
 		if err != nil {
 			return nil, newError(CodeEncoding, err.Error())
 		}
@@ -48,14 +45,4 @@ func parse(input []byte, read func() ([]Hunk, *Error)) (*Patch, error) {
 		return nil, err
 	}
 	return &Patch{Hunks: hunks}, nil
-}
-
-// DecodeText returns text that a user saved: without its BOM, and as UTF-8 if
-// the BOM says UTF-16.
-func DecodeText(saved []byte) (string, error) {
-	if rest, ok := bytes.CutPrefix(saved, []byte(utf8BOM)); ok || utf16Encoding(saved) == nil {
-		return string(rest), nil
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), saved)
-	return string(text), err
 }

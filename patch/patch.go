@@ -11,6 +11,8 @@ import (
 	"context"
 
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/fsfile"
 )
 
 // Op is the kind of a hunk or of a change.
@@ -119,7 +121,7 @@ type Options struct {
 	// if those paths were still as they were before that run.
 	Resume []Transition
 	// FolderAccess is for [Restore]: the owners and ACLs of the folders that it may have to make again.
-	FolderAccess map[string]*Access
+	FolderAccess map[string]*fsfile.Access
 	// Workers is how many files are read or written at once. More than one
 	// needs a filesystem that is safe for concurrent use; memfs is not.
 	Workers int

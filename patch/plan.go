@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/fsfile"
 )
 
 // Plan is what a patch will do, computed in memory.
@@ -23,7 +25,7 @@ type Plan struct {
 	// permissions, so that [Restore] can tell them from those the patch made.
 	Folders map[string]fs.FileMode
 	// FolderAccess holds the owners and ACLs of the same folders.
-	FolderAccess map[string]*Access
+	FolderAccess map[string]*fsfile.Access
 	// TempPrefix starts the name of each temporary folder that Write makes beside its targets.
 	TempPrefix string
 
@@ -88,7 +90,7 @@ func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
 func newEmptyPlan(fsys billy.Filesystem, opts Options) *Plan {
 	return &Plan{
 		Delta: Delta{Exact: true}, fs: fsys, opts: opts, TempPrefix: newTempPrefix(),
-		Folders: map[string]fs.FileMode{}, FolderAccess: map[string]*Access{},
+		Folders: map[string]fs.FileMode{}, FolderAccess: map[string]*fsfile.Access{},
 	}
 }
 
@@ -112,9 +114,7 @@ func (p *Plan) take(t *tree) {
 		}
 		if w.After != nil {
 			// Its own copy, because writing sets its Stat.
-			after := *w.After
-			after.settled = false
-			w.After = &after
+			w.After = w.After.WithStat(w.After.Stat)
 		}
 		writes[n] = w
 	}
@@ -165,8 +165,8 @@ func (p *Plan) locate(n *node, w *write, t *tree) {
 		w.tempDir = cmp.Or(w.tempDir, parent.path)
 		_, noted := p.Folders[parent.path]
 		if !noted && (w.Before == nil || w.After == nil) {
-			p.Folders[parent.path] = parent.info.Mode() & keptModeBits
-			p.FolderAccess[parent.path], _ = readAccess(p.fs, parent.path, parent.info) // without it, the mode still comes back
+			p.Folders[parent.path] = parent.info.Mode() & fsfile.KeptModeBits
+			p.FolderAccess[parent.path], _ = fsfile.ReadAccess(p.fs, parent.path, parent.info) // without it, the mode still comes back
 		}
 	}
 }

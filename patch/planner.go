@@ -9,6 +9,7 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 
 	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -263,8 +264,7 @@ func (p *planner) displace(n *node, leaving ...*node) (*File, *Error) {
 		return nil, refusal.hint("change it with an Update hunk, delete it in an earlier hunk, or use --force to overwrite it")
 	}
 	if err != nil {
-		old = &File{Mode: n.info.Mode() & keptModeBits, Stat: n.info, content: &content{size: n.info.Size(), err: err}}
-		old.Access, _ = readAccess(p.tree.fs, n.path, n.info) // the owner and the ACL can be read without the content
+		old = fsfile.Unreadable(p.tree.fs, n.path, n.info, err)
 		n.before = old
 	}
 	n.replaced = true

@@ -10,6 +10,7 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/linediff"
 )
 
 func randomEdits(random *rand.Rand, lines int, newline string) (edits []gittest.Edit) {
@@ -158,7 +159,7 @@ func TestPropertyMergeApartAgreesWithGit(t *testing.T) {
 			texts[side] = gittest.Edited(lines, edits)
 		}
 		file := func(name string) *patch.File { return patch.NewFile(0, []byte(texts[name])) }
-		if merged := patch.MergeApart(file("base"), file("one"), file("other")); merged != nil {
+		if merged := linediff.MergeApart(file("base"), file("one"), file("other")); merged != nil {
 			folder.Write(texts)
 			gittest.Equal(t, fmt.Sprint("seed ", seed), textOf(t, merged), folder.Git("merge-file", "--stdout", "one", "base", "other"))
 			merges++

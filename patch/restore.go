@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -64,7 +65,7 @@ func ReadFiles(fsys billy.Filesystem, paths []string, opts Options) ([]*File, er
 	files, errs := make([]*File, len(paths)), make([]error, len(paths))
 	_ = parallel.Limited(len(paths), opts.Workers, func(i int) error {
 		if n := nodes[i]; n.was == regular || n.was == link {
-			files[i], errs[i] = load(fsys, n.path, n.info)
+			files[i], errs[i] = fsfile.Read(fsys, n.path, n.info)
 		}
 		return nil // the other files are still wanted
 	})

@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/util"
+
+	"git-codex-patch/patch/fsfile"
 )
 
 // A HardLinker is a filesystem on which a large file can be moved without a copy.
@@ -47,8 +49,8 @@ func (r *writer) newTempFolder(dir string) *tempFolder {
 		if errors.Is(err, fs.ErrPermission) && openToOwner(r.fs, folder.name) == nil {
 			err = hideAll()
 		}
-		giveToOwnerOf(r.fs, dir, folder.name)
-		giveToOwnerOf(r.fs, dir, ignoreFile)
+		fsfile.GiveToOwnerOf(r.fs, dir, folder.name)
+		fsfile.GiveToOwnerOf(r.fs, dir, ignoreFile)
 		return err
 	})
 	return folder
@@ -60,7 +62,7 @@ func openToOwner(fsys billy.Filesystem, dir string) error {
 	if err != nil {
 		return err
 	}
-	return chmod(fsys, dir, info.Mode()&keptModeBits|0o700)
+	return fsfile.Chmod(fsys, dir, info.Mode()&fsfile.KeptModeBits|0o700)
 }
 
 // remove takes the ignore file last, so that nothing in the folder is ever exposed.
@@ -139,12 +141,12 @@ func (r *writer) writeTemp(w *write, number int) error {
 	}
 	access := w.access()
 	if access == nil {
-		giveToOwnerOf(r.fs, w.tempDir, w.temp)
+		fsfile.GiveToOwnerOf(r.fs, w.tempDir, w.temp)
 	}
 	if w.After.Umask {
 		return nil
 	}
-	return newFile{r.fs, w.temp, info}.grant(w.After.Mode, access)
+	return fsfile.Grant(r.fs, w.temp, info, w.After.Mode, access)
 }
 
 // fillTemp reports whether it could make a hard link instead of a copy.
@@ -169,7 +171,7 @@ func (r *writer) fillTemp(w *write) (linked bool, err error) {
 }
 
 // access returns whose the new content is to be, or nil for a new file.
-func (w *write) access() *Access {
+func (w *write) access() *fsfile.Access {
 	if w.After.Umask {
 		return nil
 	}
@@ -187,7 +189,8 @@ func (w *write) access() *Access {
 }
 
 func (w *write) isLargeRename() bool {
-	return w.source != nil && w.After.source != nil && w.After.SharesContent(w.source.disk) && w.After.Mode == w.source.disk.Mode
+	_, loaded := w.After.Loaded()
+	return w.source != nil && !loaded && w.After.SharesContent(w.source.disk) && w.After.Mode == w.source.disk.Mode
 }
 
 func writeNew(fsys billy.Filesystem, name string, file *File, permissions fs.FileMode) error {

@@ -5,12 +5,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-)
 
-const (
-	utf8BOM         = "\uFEFF"
-	binaryProbeSize = 8000
+	"git-codex-patch/patch/bom"
+	"git-codex-patch/patch/fsfile"
 )
 
 // text is a file as lines: offsets into one buffer, terminators included.
@@ -22,35 +19,21 @@ type text struct {
 	loneCR bool
 }
 
-func utf16Encoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
-
-func hasEarlyNUL(body string) bool {
-	return strings.IndexByte(body[:min(len(body), binaryProbeSize)], 0) >= 0
-}
-
 func newText(data []byte, skipBOM bool) (*text, *Error) {
-	t := &text{body: asString(data), utf16: utf16Encoding(data)}
+	t := &text{body: fsfile.AsString(data), utf16: bom.UTF16(data)}
 	if t.utf16 != nil {
 		decoded, err := t.utf16.NewDecoder().Bytes(data)
 		if encoded, _ := t.utf16.NewEncoder().Bytes(decoded); err != nil || !bytes.Equal(encoded, data) {
 			return nil, newError(CodeEncoding, "the file starts like UTF-16 but is not valid UTF-16, so an edit would change other bytes")
 		}
-		t.body = asString(decoded)
+		t.body = fsfile.AsString(decoded)
 	}
-	if hasEarlyNUL(t.body) {
+	if fsfile.LooksBinary(t.body) {
 		return nil, newError(CodeBinary, "the file is binary, or UTF-16 without a byte order mark, and cannot be edited").
 			hint("it can still be moved or deleted")
 	}
-	if rest, found := strings.CutPrefix(t.body, utf8BOM); found && skipBOM {
-		t.body, t.bom = rest, utf8BOM
+	if rest, found := strings.CutPrefix(t.body, bom.UTF8); found && skipBOM {
+		t.body, t.bom = rest, bom.UTF8
 	}
 	if len(t.body) > MaxFileLines && countLineEnds(t.body) > MaxFileLines {
 		return nil, overLimit("the file", MaxFileLines, "lines for an update")
@@ -136,7 +119,7 @@ type replacement struct {
 
 // render makes the replacements, which are sorted and do not overlap. The spans
 // are nil unless they describe every difference, in whole LF-terminated lines.
-func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span, error) {
+func (t *text) render(replacements []replacement, opts *Options) ([]byte, []fsfile.Span, error) {
 	newline := t.newline(opts)
 	alwaysTerminate := opts.Compat || opts.EOL == LF
 	toLF := opts.EOL == LF && strings.Contains(t.body, "\r")
@@ -148,7 +131,7 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 			}
 		}
 	}
-	out := newBuffer(size)[:0]
+	out := fsfile.NewBuffer(size)[:0]
 	out = append(out, t.bom...)
 	keep := func(from, to int, more bool) {
 		if toLF {
@@ -163,7 +146,7 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 		}
 	}
 
-	spans := make([]span, 0, len(replacements))
+	spans := make([]fsfile.Span, 0, len(replacements))
 	next := 0
 	for i, r := range replacements {
 		keep(next, r.start, true)
@@ -177,7 +160,7 @@ func (t *text) render(replacements []replacement, opts *Options) ([]byte, []span
 		if r.noFinalNewline && !alwaysTerminate && next == t.len() && i == len(replacements)-1 {
 			out = out[:len(out)-len(newline)]
 		}
-		spans = append(spans, span{int(t.starts[r.start]), int(t.starts[next]), from, len(out)})
+		spans = append(spans, fsfile.Span{OldFrom: int(t.starts[r.start]), OldTo: int(t.starts[next]), NewFrom: from, NewTo: len(out)})
 	}
 	keep(next, t.len(), false)
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/fsfile"
 )
 
 type kind int
@@ -177,7 +179,7 @@ func (t *tree) exactly(name string) (*node, *Error) {
 // original returns the file or link that n was before the patch.
 func (t *tree) original(n *node) (*File, error) {
 	if n.before == nil && (n.was == regular || n.was == link) {
-		file, err := load(t.fs, n.path, n.info)
+		file, err := fsfile.Read(t.fs, n.path, n.info)
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // unwrapper reads one input, which may hold many envelopes.
@@ -43,7 +45,7 @@ func (u *unwrapper) unwrapText(text string) ([]Hunk, *Error) {
 		case isEscapedPatch(trimmed):
 			found, err = u.unwrapText(unescape(trimmed))
 		case header, unclosed(trimmed) == endMarker, justEnded && (isChunkHeader(line) || line[0] == '+'):
-			err = newError(CodeSyntax, excerpt(trimmed)+" is outside any patch").at(lines.number).
+			err = newError(CodeSyntax, fault.Excerpt(trimmed)+" is outside any patch").at(lines.number).
 				hint("every hunk goes between a '" + beginMarker + "' line and an '" + endMarker + "' line")
 		case isFence(trimmed) && startsJSON(lines.rest):
 			found, err = u.fencedJSON(&lines)

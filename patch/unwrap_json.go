@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // toolCall is every JSON shape that can carry a patch.
@@ -131,7 +133,7 @@ func (u *unwrapper) jsonItem(item json.RawMessage, depth int) ([]Hunk, *Error) {
 		hunks, err := u.callHunks(call, depth)
 		return within(call.Workdir, hunks), err
 	}
-	return nil, notAPatch(excerpt(string(item)))
+	return nil, notAPatch(fault.Excerpt(string(item)))
 }
 
 func (u *unwrapper) callHunks(c toolCall, depth int) ([]Hunk, *Error) {
@@ -154,7 +156,7 @@ func (u *unwrapper) callHunks(c toolCall, depth int) ([]Hunk, *Error) {
 func (u *unwrapper) commandHunks(command json.RawMessage) ([]Hunk, *Error) {
 	words := make([]string, 1)
 	if json.Unmarshal(command, &words[0]) != nil && json.Unmarshal(command, &words) != nil || len(words) == 0 {
-		return nil, notAPatch("the command " + excerpt(string(command)))
+		return nil, notAPatch("the command " + fault.Excerpt(string(command)))
 	}
 	script := words[len(words)-1]
 	before, _, _ := strings.Cut(script, beginMarker)
@@ -162,7 +164,7 @@ func (u *unwrapper) commandHunks(command json.RawMessage) ([]Hunk, *Error) {
 	if len(words) == 1 && isBlank(before) || len(words) == 2 && namesApplyPatch(program) || namesApplyPatch(before) {
 		return u.unwrapText(script)
 	}
-	return nil, notAPatch("the command " + excerpt(strings.Join(words, " ")))
+	return nil, notAPatch("the command " + fault.Excerpt(strings.Join(words, " ")))
 }
 
 func namesApplyPatch(command string) bool {
@@ -172,7 +174,7 @@ func namesApplyPatch(command string) bool {
 func (u *unwrapper) operationHunks(o *fileOperation) ([]Hunk, *Error) {
 	op := map[string]Op{"create_file": Add, "update_file": Update, "delete_file": Delete}[o.Type]
 	if op == "" || o.Path == "" {
-		return nil, notAPatch("an operation of type " + excerpt(o.Type) + " on " + excerpt(o.Path))
+		return nil, notAPatch("an operation of type " + fault.Excerpt(o.Type) + " on " + fault.Excerpt(o.Path))
 	}
 	if err := cmp.Or(u.used.addHunk(), u.used.addPath(o.Path), u.used.addPath(o.MoveTo)); err != nil {
 		return nil, err
@@ -181,7 +183,7 @@ func (u *unwrapper) operationHunks(o *fileOperation) ([]Hunk, *Error) {
 	p := parser{lines: lineReader{rest: o.Diff}, used: &u.used}
 	err := p.body(&hunk)
 	if line, more := p.lines.next(); err == nil && more {
-		err = p.fail("the diff of an operation cannot hold the header " + excerpt(line))
+		err = p.fail("the diff of an operation cannot hold the header " + fault.Excerpt(line))
 	}
 	if err != nil {
 		err.Path = o.Path

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"git-codex-patch/patch/internal/fault"
 )
 
 // shellState follows the cd commands around heredocs. Nothing is executed.
@@ -51,7 +53,7 @@ func (s *shellState) enter(commands []string, number int) *Error {
 		for _, parts := range cdCommand().FindAllStringSubmatch(command, -1) {
 			dir := parts[1] + parts[2] + strings.NewReplacer(`\\`, `\`, `\`, "").Replace(parts[3])
 			if dir == "" || dir == "-" {
-				return newError(CodeSyntax, "cannot tell which folder "+excerpt(command)+" changes to").at(number).
+				return newError(CodeSyntax, "cannot tell which folder "+fault.Excerpt(command)+" changes to").at(number).
 					hint("name the folder literally, as in: cd DIR && apply_patch <<'EOF'")
 			}
 			s.dir = joinDir(s.dir, dir)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -209,7 +210,7 @@ func (r *writer) checkUnchanged(w *write) *Error {
 	exists := err == nil
 	unchanged := !exists && w.disk == nil
 	if exists && w.disk != nil {
-		if unchanged, err = w.disk.isStillAt(r.fs, w.Path, info); err != nil {
+		if unchanged, err = w.disk.StandsFor(r.fs, w.Path, info); err != nil {
 			return ioError("read", err)
 		}
 	}
@@ -287,7 +288,7 @@ func (r *writer) makeFolders(w *write) error {
 
 // grantFolder gives a folder that has just been made below parent the access that it had, if it was there before.
 func (r *writer) grantFolder(dir, parent string) error {
-	giveToOwnerOf(r.fs, parent, dir)
+	fsfile.GiveToOwnerOf(r.fs, parent, dir)
 	mode := r.keep[dir]
 	if mode == 0 {
 		return nil
@@ -296,7 +297,7 @@ func (r *writer) grantFolder(dir, parent string) error {
 	if err != nil {
 		return err
 	}
-	return newFile{r.fs, dir, info}.grant(mode, cmp.Or(r.FolderAccess[dir], r.opts.FolderAccess[dir]))
+	return fsfile.Grant(r.fs, dir, info, mode, cmp.Or(r.FolderAccess[dir], r.opts.FolderAccess[dir]))
 }
 
 // prune removes the empty folders above name, as git does, up to the first one to keep.

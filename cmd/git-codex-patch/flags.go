@@ -9,6 +9,7 @@ import (
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/bom"
 )
 
 func reportFlags() []cli.Flag {
@@ -68,7 +69,7 @@ func (p *program) commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
 		if err != nil {
 			return opts, err
 		}
-		if opts.Message, err = patch.DecodeText(saved); err != nil {
+		if opts.Message, err = bom.Decode(saved); err != nil {
 			return opts, err
 		}
 	}

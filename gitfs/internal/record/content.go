@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -39,7 +40,7 @@ func (p Permissions) Mode() fs.FileMode {
 
 // Keep returns a reference to file, which the next Save stores unless one of
 // known, from this record, has the same bytes.
-func (r *Record) Keep(file *patch.File, known ...*Content) *Content {
+func (r *Record) Keep(file *fsfile.File, known ...*Content) *Content {
 	if file == nil {
 		return nil
 	}
@@ -59,10 +60,10 @@ func (r *Record) Keep(file *patch.File, known ...*Content) *Content {
 const maxLoadedSize = 16 << 20
 
 // Load returns a content of this record after checking it for damage. It is safe for concurrent use.
-func (r *Record) Load(content *Content) (*patch.File, error) { return r.load(content, nil) }
+func (r *Record) Load(content *Content) (*fsfile.File, error) { return r.load(content, nil) }
 
 // load shares the bytes of likely if they are the same.
-func (r *Record) load(content *Content, likely *patch.File) (*patch.File, error) {
+func (r *Record) load(content *Content, likely *fsfile.File) (*fsfile.File, error) {
 	if content == nil {
 		return nil, nil
 	}
@@ -84,12 +85,12 @@ func (r *Record) load(content *Content, likely *patch.File) (*patch.File, error)
 	return file, nil
 }
 
-func (r *Record) read(blob *Blob, likely *patch.File) (*patch.File, error) {
+func (r *Record) read(blob *Blob, likely *fsfile.File) (*fsfile.File, error) {
 	handle, err := os.Open(r.name)
 	if err != nil {
 		return nil, err
 	}
-	file := patch.NewFileAt(0, section{handle, blob.Offset}, blob.Size)
+	file := fsfile.NewAt(0, section{handle, blob.Offset}, blob.Size)
 	if blob.Size <= maxLoadedSize {
 		file, err = inMemory(file, likely)
 		if _ = handle.Close(); err != nil {
@@ -106,12 +107,12 @@ func (r *Record) read(blob *Blob, likely *patch.File) (*patch.File, error) {
 	return file, nil
 }
 
-func inMemory(file *patch.File, likely *patch.File) (*patch.File, error) {
+func inMemory(file *fsfile.File, likely *fsfile.File) (*fsfile.File, error) {
 	if file.Equal(likely) {
 		return likely, nil
 	}
 	data, err := file.Bytes()
-	return patch.NewFile(0, data), err
+	return fsfile.New(0, data), err
 }
 
 type section struct {
@@ -149,7 +150,7 @@ func (r *Record) SetFiles(transitions []patch.Transition) {
 
 // Transitions loads every file of the record, in order. present holds what is
 // at their paths now, which is likely to be what the record left there.
-func (r *Record) Transitions(present []*patch.File) ([]patch.Transition, error) {
+func (r *Record) Transitions(present []*fsfile.File) ([]patch.Transition, error) {
 	transitions := make([]patch.Transition, len(r.Files))
 	err := parallel.Each(len(r.Files), func(i int) (err error) {
 		t, file := &transitions[i], r.Files[i]

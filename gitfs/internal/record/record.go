@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"git-codex-patch/gitfs/internal/store"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // Record is one application, or one undo.
@@ -54,9 +54,9 @@ type File struct {
 
 // Folder is one that existed before the run.
 type Folder struct {
-	Path        Path          `json:"path"`
-	Permissions Permissions   `json:"permissions"`
-	Access      *patch.Access `json:"access,omitempty"`
+	Path        Path           `json:"path"`
+	Permissions Permissions    `json:"permissions"`
+	Access      *fsfile.Access `json:"access,omitempty"`
 }
 
 // Remaining is a file as it was when the run stopped.
@@ -101,8 +101,8 @@ type Content struct {
 	Link        bool        `json:"link,omitempty"`
 	Umask       bool        `json:"umask,omitempty"`
 	// Access is there for a file that was replaced or removed, which undo may have to make again.
-	Access *patch.Access `json:"access,omitempty"`
-	Blob   *Blob         `json:"blob"`
+	Access *fsfile.Access `json:"access,omitempty"`
+	Blob   *Blob          `json:"blob"`
 }
 
 // Blob is a run of bytes in the record's file.
@@ -112,7 +112,7 @@ type Blob struct {
 	CRC    uint32 `json:"crc"`
 
 	loading sync.Mutex
-	file    *patch.File
+	file    *fsfile.File
 }
 
 // Path is a path from the top of the worktree. It is stored as the inside of a

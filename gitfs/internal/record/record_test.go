@@ -11,17 +11,18 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 func TestAnyNameAndModeSurvive(t *testing.T) {
 	journal := Journal(t.TempDir())
 	const name, mode = "caf\xe9 \"\\\n", fs.ModeSetgid | fs.ModeSticky | 0o751
 	saved := &Record{}
-	saved.SetFiles([]patch.Transition{{Path: name, Before: patch.NewFile(mode, []byte("old"))}})
+	saved.SetFiles([]patch.Transition{{Path: name, Before: fsfile.New(mode, []byte("old"))}})
 	gittest.Must(t, journal.Add(saved))
 	read, err := journal.Find(1)
 	gittest.Must(t, err)
-	transitions, err := read.Transitions(make([]*patch.File, len(read.Files)))
+	transitions, err := read.Transitions(make([]*fsfile.File, len(read.Files)))
 	gittest.Must(t, err)
 	gittest.Equal(t, "the name", transitions[0].Path, name)
 	gittest.Equal(t, "the mode", transitions[0].Before.Mode, mode)
@@ -60,7 +61,7 @@ func FuzzRecord(f *testing.F) {
 		}
 		r.name = name
 		gittest.Must(t, os.WriteFile(name, content, 0o600))
-		transitions, err := r.Transitions(make([]*patch.File, len(r.Files)))
+		transitions, err := r.Transitions(make([]*fsfile.File, len(r.Files)))
 		if err != nil {
 			return
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -21,7 +21,7 @@ const (
 
 // compress writes header and content to out as one zlib stream, and content to hasher.
 // The stateless compressor packs about as well as git's own level for loose objects, and has no tables to set up.
-func compress(out io.Writer, header string, content *patch.File, hasher io.Writer) error {
+func compress(out io.Writer, header string, content *fsfile.File, hasher io.Writer) error {
 	if _, err := io.WriteString(out, zlibHeader); err != nil {
 		return err
 	}

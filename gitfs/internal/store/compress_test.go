@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"git-codex-patch/gitfs/gittest"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // mixedContent has stretches of noise, of text and of one byte, each of which gets its own kind of block.
@@ -27,7 +27,7 @@ func TestPropertyAnyContentInflatesAgain(t *testing.T) {
 	for seed := range gittest.Rounds("ROUNDS", 60) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		data := mixedContent(random, []int{2, 32 << 10, 100 << 10, 2 * segmentSize, 3 * segmentSize}[seed%5]+random.IntN(30)-2)
-		for _, file := range []*patch.File{patch.NewFile(0, data), patch.NewFileAt(0, bytes.NewReader(data), int64(len(data)))} {
+		for _, file := range []*fsfile.File{fsfile.New(0, data), fsfile.NewAt(0, bytes.NewReader(data), int64(len(data)))} {
 			var compressed, hashed bytes.Buffer
 			gittest.Must(t, compress(&compressed, "header\x00", file, &hashed))
 			reader, err := zlib.NewReader(&compressed)

@@ -8,8 +8,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/fsfile"
 )
 
 // gitIndex leaves the index to git's plumbing.
@@ -56,7 +56,7 @@ func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error)
 		return nil, err
 	}
 	entries := Entries{}
-	emptyID, _ := x.BlobID(patch.NewFile(0, nil))
+	emptyID, _ := x.BlobID(fsfile.New(0, nil))
 	anyEmpty := false
 	for _, line := range gitcmd.Fields(listing) {
 		info, name, _ := strings.Cut(line, "\t")
@@ -75,7 +75,7 @@ func (x *gitIndex) Entries(ctx context.Context, paths []string) (Entries, error)
 		return entries, nil
 	}
 	// ls-files shows an intent to add as an empty file. A diff from the empty tree leaves it out.
-	emptyTree, _ := x.objectID("tree", patch.NewFile(0, nil))
+	emptyTree, _ := x.objectID("tree", fsfile.New(0, nil))
 	added, err := x.Git.Run(ctx, append([]string{"diff-index", "--cached", "-z", "--name-only", "--ita-invisible-in-index", emptyTree}, args[4:]...)...)
 	for _, entry := range entries {
 		entry.IntentToAdd = entry.ID == emptyID

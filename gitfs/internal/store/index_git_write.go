@@ -10,13 +10,13 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // IndexInfo is the input of `git update-index -z --index-info` for an update.
 func (c Config) IndexInfo(update Update) string {
 	if update.Entry == nil {
-		id, _ := c.BlobID(patch.NewFile(0, nil))
+		id, _ := c.BlobID(fsfile.New(0, nil))
 		return "0 " + id + "\t" + update.Path
 	}
 	return fmt.Sprintf("%o %s\t%s", uint32(update.Entry.Mode), update.Entry.ID, update.Path)

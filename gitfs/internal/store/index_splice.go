@@ -13,7 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/unixstat"
 )
 
@@ -133,7 +133,7 @@ func (x *splicedIndex) hidesChange(raw rawEntry) bool {
 		return false // by a finer clock it is not racy
 	case !info.Mode().IsRegular():
 		target, _ := os.Readlink(name)
-		id, _ := x.BlobID(patch.NewFile(0, []byte(target)))
+		id, _ := x.BlobID(fsfile.New(0, []byte(target)))
 		return id != raw.decode().ID
 	}
 	file, err := os.Open(name)
@@ -141,6 +141,6 @@ func (x *splicedIndex) hidesChange(raw rawEntry) bool {
 		return true
 	}
 	defer func() { _ = file.Close() }()
-	id, err := x.BlobID(patch.NewFileAt(0, file, info.Size()))
+	id, err := x.BlobID(fsfile.NewAt(0, file, info.Size()))
 	return err != nil || id != raw.decode().ID
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"git-codex-patch/gitfs/internal/retry"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // tempPrefix tells this worktree's temporary objects from those of the repository's
@@ -36,7 +36,7 @@ func (c Config) ClearTemporaryObjects() {
 	}
 }
 
-func (o *goGitObjects) writeLoose(kind plumbing.ObjectType, content *patch.File) (string, error) {
+func (o *goGitObjects) writeLoose(kind plumbing.ObjectType, content *fsfile.File) (string, error) {
 	hasher := plumbing.NewHasher(kind, content.Size())
 	temp := o.tempName()
 	err := createFile(temp, 0o444, func(file *os.File) error {

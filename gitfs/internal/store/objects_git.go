@@ -17,7 +17,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // gitObjects leaves the object database to git's plumbing.
@@ -100,7 +100,7 @@ func (o *gitObjects) Has(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
-func (o *gitObjects) WriteBlobs(ctx context.Context, files []*patch.File) ([]string, error) {
+func (o *gitObjects) WriteBlobs(ctx context.Context, files []*fsfile.File) ([]string, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}

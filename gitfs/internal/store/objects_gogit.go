@@ -13,7 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -144,7 +144,7 @@ func (o *goGitObjects) writeEncoded(source object.Object) (string, error) {
 	}
 	reader, _ := encoded.Reader()
 	data, _ := io.ReadAll(reader)
-	return o.writeLoose(encoded.Type(), patch.NewFile(0, data))
+	return o.writeLoose(encoded.Type(), fsfile.New(0, data))
 }
 
 // As with git's unpackLimit, fewer objects than this are stored loose.
@@ -153,7 +153,7 @@ const minPackedBlobs = 100
 // A blob is compressed in memory on its way into a pack, so a larger one is streamed to a loose file.
 const maxPackedSize = 8 << 20
 
-func (o *goGitObjects) WriteBlobs(ctx context.Context, files []*patch.File) ([]string, error) {
+func (o *goGitObjects) WriteBlobs(ctx context.Context, files []*fsfile.File) ([]string, error) {
 	ids := make([]string, len(files))
 	var packed []*packEntry
 	var loose []int

@@ -15,12 +15,12 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
 
 type packEntry struct {
-	file *patch.File
+	file *fsfile.File
 	id   *string
 	hash plumbing.Hash
 }

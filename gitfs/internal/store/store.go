@@ -15,7 +15,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // Entry is a path's state in an index or a tree. A nil *Entry means that it is not there.
@@ -83,7 +83,7 @@ type Commit struct {
 type Objects interface {
 	Has(ctx context.Context, id string) (bool, error)
 	Read(ctx context.Context, id string) ([]byte, error)
-	WriteBlobs(ctx context.Context, files []*patch.File) (ids []string, err error)
+	WriteBlobs(ctx context.Context, files []*fsfile.File) (ids []string, err error)
 	WriteCommit(ctx context.Context, commit Commit) (id string, err error)
 	Close()
 
@@ -140,9 +140,9 @@ func (c Config) OpenIndex(newIsPlain bool) (Index, error) {
 }
 
 // BlobID names content as the repository would, for comparisons.
-func (c Config) BlobID(file *patch.File) (string, error) { return c.objectID("blob", file) }
+func (c Config) BlobID(file *fsfile.File) (string, error) { return c.objectID("blob", file) }
 
-func (c Config) objectID(kind string, file *patch.File) (string, error) {
+func (c Config) objectID(kind string, file *fsfile.File) (string, error) {
 	hash := sha1.New()
 	if c.SHA256 {
 		hash = sha256.New()
@@ -153,7 +153,7 @@ func (c Config) objectID(kind string, file *patch.File) (string, error) {
 }
 
 // SaveFile writes content to a new private file.
-func SaveFile(name string, content *patch.File) error {
+func SaveFile(name string, content *fsfile.File) error {
 	return createFile(name, 0o600, func(file *os.File) error {
 		_, err := content.WriteTo(file)
 		return err

@@ -12,7 +12,7 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 func TestMain(m *testing.M) { gittest.Main(m) }
@@ -38,9 +38,9 @@ func TestGitReadsWhatGoGitWrites(t *testing.T) {
 		contents = append(contents, strings.Repeat("x", i*i%2100))
 	}
 	for _, batch := range [][]string{contents, {"", "loose", segmented.String()}} {
-		files := make([]*patch.File, len(batch))
+		files := make([]*fsfile.File, len(batch))
 		for i, content := range batch {
-			files[i] = patch.NewFile(0, []byte(content))
+			files[i] = fsfile.New(0, []byte(content))
 		}
 		ids, err := objects.WriteBlobs(t.Context(), files)
 		gittest.Must(t, err)

@@ -1,16 +1,17 @@
-package patch_test
+package linediff_test
 
 import (
 	"strings"
 	"testing"
 
 	"git-codex-patch/gitfs/gittest"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
+	"git-codex-patch/patch/linediff"
 )
 
-func TestMayHoldEdits(t *testing.T) {
-	file := func(words string) *patch.File {
-		return patch.NewFile(0, []byte(strings.ReplaceAll(words, " ", "\n")+"\n"))
+func TestMayContainEdits(t *testing.T) {
+	file := func(words string) *fsfile.File {
+		return fsfile.New(0, []byte(strings.ReplaceAll(words, " ", "\n")+"\n"))
 	}
 	base := file("a b c d e")
 	for name, c := range map[string]struct {
@@ -29,6 +30,6 @@ func TestMayHoldEdits(t *testing.T) {
 		"an edit that is itself formatted": {"a b; c d e", "a b; c d e", true},
 		"a binary file":                    {"a b c d \x00", "x b c d e", true},
 	} {
-		gittest.Equal(t, name, patch.MayHoldEdits(base, file(c.edited), file(c.candidate)), c.want)
+		gittest.Equal(t, name, linediff.MayContainEdits(base, file(c.edited), file(c.candidate)), c.want)
 	}
 }

@@ -1,4 +1,4 @@
-package patch
+package fsfile
 
 import (
 	"cmp"
@@ -29,7 +29,8 @@ type acl []aclEntry
 // to another. The former ones keep their rights through entries that name
 // them, and the new group gets only what its members were sure to have.
 func aclForNewOwner(attribute []byte, was, is *Access) ([]byte, error) {
-	header, body := attribute[:min(aclHeaderSize, len(attribute))], attribute[min(aclHeaderSize, len(attribute)):]
+	header := attribute[:min(aclHeaderSize, len(attribute))]
+	body := attribute[len(header):]
 	entries := make(acl, len(body)/binary.Size(aclEntry{}))
 	if _, err := binary.Decode(body, binary.LittleEndian, entries); err != nil {
 		return nil, err
@@ -39,7 +40,8 @@ func aclForNewOwner(attribute []byte, was, is *Access) ([]byte, error) {
 		entries.named(aclNamedUser, was.UID).Permissions = owners
 	}
 	if is.GID != was.GID {
-		groups, everyones := entries.commonRights(aclGroup), entries.commonRights(aclGroup, aclNamedGroup, aclOthers)
+		groups := entries.commonRights(aclGroup)
+		everyones := entries.commonRights(aclGroup, aclNamedGroup, aclOthers)
 		entries.named(aclNamedGroup, was.GID).Permissions |= groups
 		for i := range entries {
 			if entries[i].Tag == aclGroup {

@@ -1,19 +1,21 @@
-package patch
+package linediff
 
 import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"git-codex-patch/patch/fsfile"
 )
 
-// MayHoldEdits reports whether candidate, one descendant of base, may have taken in
+// MayContainEdits reports whether candidate, one descendant of base, may have taken in
 // any of the edits that made edited, another. It allows for a formatter having
 // reshaped or moved them on the way, and errs on the side of yes.
-func MayHoldEdits(base, edited, candidate *File) bool {
+func MayContainEdits(base, edited, candidate *fsfile.File) bool {
 	if edited.Equal(base) || candidate.Equal(base) {
 		return false
 	}
-	if slices.ContainsFunc([]*File{base, edited, candidate}, func(f *File) bool { return f.IsLink() || f.IsBinary() }) {
+	if slices.ContainsFunc([]*fsfile.File{base, edited, candidate}, func(f *fsfile.File) bool { return f.IsLink() || f.IsBinary() }) {
 		return true
 	}
 	edits, err := rewritesOf(base, edited)
@@ -27,17 +29,17 @@ func MayHoldEdits(base, edited, candidate *File) bool {
 	return anyCollides(edits, changes) || anyLineAddedByBoth(edits, changes)
 }
 
-// rewrite is a span with its two texts.
+// rewrite is some lines of the base, and what a descendant has in their place.
 type rewrite struct {
-	span
+	from, to     int // in the base
 	old, updated string
 }
 
-func rewritesOf(base, descendant *File) ([]rewrite, error) {
-	before, after, spans, err := compare(base, descendant)
-	rewrites := make([]rewrite, len(spans))
-	for i, s := range spans {
-		rewrites[i] = rewrite{s, before[s.oldFrom:s.oldTo], after[s.newFrom:s.newTo]}
+func rewritesOf(base, descendant *fsfile.File) ([]rewrite, error) {
+	texts, err := compare(base, descendant)
+	rewrites := make([]rewrite, len(texts.spans))
+	for i, span := range texts.spans {
+		rewrites[i] = rewrite{from: span.OldFrom, to: span.OldTo, old: texts.removed(span), updated: texts.added(span)}
 	}
 	return rewrites, err
 }
@@ -57,24 +59,27 @@ func (r rewrite) changesWords() bool { return wordsOf(r.old) != wordsOf(r.update
 // meets reports whether two rewrites share a line, or one inserts at the edge of the other.
 func (r rewrite) meets(other rewrite) bool {
 	if r.old == "" || other.old == "" {
-		return r.oldFrom <= other.oldTo && other.oldFrom <= r.oldTo
+		return r.from <= other.to && other.from <= r.to
 	}
-	return r.oldFrom < other.oldTo && other.oldFrom < r.oldTo
+	return r.from < other.to && other.from < r.to
 }
 
 // anyCollides looks for a change in the place of an edit. A change that only
 // reformats cannot hold an edit that brings other words.
 func anyCollides(edits, changes []rewrite) bool {
 	for _, change := range changes {
-		for len(edits) > 0 && edits[0].oldTo < change.oldFrom {
+		for len(edits) > 0 && edits[0].to < change.from {
 			edits = edits[1:]
 		}
 		onlyReformats := !change.changesWords()
 		for _, edit := range edits {
-			if edit.oldFrom > change.oldTo {
+			if edit.from > change.to {
 				break
 			}
-			if change.meets(edit) && (!onlyReformats || !edit.changesWords()) {
+			if !change.meets(edit) {
+				continue
+			}
+			if !onlyReformats || !edit.changesWords() {
 				return true
 			}
 		}

@@ -1,8 +1,9 @@
-package patch
+package fsfile
 
 import (
 	"io/fs"
 	"os"
+	"reflect"
 	"time"
 
 	"github.com/go-git/go-billy/v5"
@@ -25,26 +26,45 @@ func (f *File) Describes(info fs.FileInfo) bool {
 		return !canCompare || os.SameFile(info, f.Stat)
 	}
 	then, _ := unixstat.Of(f.Stat)
-	// Making or removing another link to the file, as the patch itself may, also counts as a change of it.
-	return now.SameFile(then) && (now.Changed.Equal(then.Changed) || now.Links != then.Links)
+	// Making or removing another link to the file, as the patch itself may, moves its change time too.
+	linksExplainIt := now.Links != then.Links
+	return now.SameFile(then) && (now.Changed.Equal(then.Changed) || linksExplainIt)
 }
 
-// IsAt reports whether name still holds f, which was read from there or written there.
+// IsAt reports whether name is still the very file that f was read from or written to, and unchanged.
 func (f *File) IsAt(fsys billy.Filesystem, name string) bool {
 	info, err := fsys.Lstat(name)
-	if err != nil {
+	if err != nil || !f.Describes(info) {
 		return false
 	}
-	same, err := f.isStillAt(fsys, name, info)
+	same, err := f.hasSameBytesAs(fsys, name, info)
 	return same && err == nil
 }
 
-// isStillAt reports whether name, which info describes, still holds f. An edit can keep
-// the size and the modification time, so unless the change time rules one out, the bytes are compared.
-func (f *File) isStillAt(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {
-	if !f.Describes(info) {
+// StandsFor reports whether replacing the file at name, which info describes, would
+// lose nothing that f does not have. It may be another file than the one that f was
+// read from, as it is after a rollback, if it has the same bytes, mode and access.
+func (f *File) StandsFor(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {
+	if f.Describes(info) {
+		return f.hasSameBytesAs(fsys, name, info)
+	}
+	// A large file is read through its handle, so f itself would show an edit that was made in place.
+	if _, loaded := f.Loaded(); !loaded {
 		return false, nil
 	}
+	if info.Mode() != f.Stat.Mode() || info.Size() != f.Stat.Size() {
+		return false, nil
+	}
+	now, err := Read(fsys, name, info)
+	if err != nil {
+		return false, err
+	}
+	return now.Equal(f) && reflect.DeepEqual(now.Access, f.Access), nil
+}
+
+// hasSameBytesAs is for a file that looks unchanged. An edit can keep the size and the
+// modification time, so unless the change time rules one out, the bytes are compared.
+func (f *File) hasSameBytesAs(fsys billy.Filesystem, name string, info fs.FileInfo) (bool, error) {
 	if f.settled && sameChangeTime(info, f.Stat) {
 		return true, nil
 	}
@@ -56,7 +76,7 @@ func (f *File) isStillAt(fsys billy.Filesystem, name string, info fs.FileInfo) (
 	if err != nil {
 		return false, err
 	}
-	same := NewFileAt(0, handle, info.Size()).Equal(f)
+	same := NewAt(0, handle, info.Size()).Equal(f)
 	return same, handle.Close()
 }
 

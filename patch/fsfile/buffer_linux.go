@@ -1,10 +1,10 @@
-package patch
+package fsfile
 
 import "syscall"
 
-// newBuffer asks for huge pages for a large buffer. Filling one otherwise costs
+// NewBuffer asks for huge pages for a large buffer. Filling one otherwise costs
 // more in page faults than reading, matching and copying the file together.
-func newBuffer(size int) []byte {
+func NewBuffer(size int) []byte {
 	const hugePage = 2 << 20
 	buffer := make([]byte, size)
 	if size >= 2*hugePage {
