@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
@@ -30,7 +31,7 @@ func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) err
 	expected := &record.Record{Folders: recordFolders(plan)}
 	expected.SetFiles(plan.Transitions)
 	if err := s.journal.Expect(key, expected); err != nil {
-		return wrap(CodeRecord, "note the patch", err)
+		return failure.Wrap(failure.Record, "note the patch", err)
 	}
 	st, err := s.newStaging(plan.Transitions, StageOptions{})
 	if err != nil {
@@ -58,7 +59,7 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	defer s.end()
 	rec, err := s.journal.Expected(key)
 	if rec == nil {
-		return result, wrap(CodeRecord, "read the noted patch", err)
+		return result, failure.Wrap(failure.Record, "read the noted patch", err)
 	}
 	defer func() {
 		if result.ID == NoRecord {

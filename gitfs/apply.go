@@ -6,7 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/index"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
@@ -202,7 +203,7 @@ func (a *application) suggestFiles() {
 	for _, err := range a.plan.Errors[:min(mostSearches, len(a.plan.Errors))] {
 		if name := path.Base(err.Path); err.Code == patch.CodeMissingFile && err.Hint == "" && !strings.ContainsAny(name, `*?[\`) {
 			listing, _ := a.git.Run(a.ctx, "ls-files", "-z", "--", ":(top,glob,icase)**/"+name)
-			found := gitcmd.Fields(listing)
+			found := git.Fields(listing)
 			if len(found) > 0 && found[0] != a.plan.Paths[err.Hunk-1][0] {
 				err.Cause, err.Hint = patch.CauseSimilarFile, "the repository has "+strings.Join(found[:min(mostNames, len(found))], ", ")
 			}
@@ -224,7 +225,7 @@ func (a *application) decide(transitions []patch.Transition) (err error) {
 // whatever a crash leaves has been recorded.
 func (a *application) write() error {
 	if !a.opts.NoStage {
-		if err := a.waitForIndex(); err != nil {
+		if err := a.index.WaitUnlocked(a.ctx); err != nil {
 			return err
 		}
 		a.index.Anticipate(a.staging.updates(a.outcomes, a.staging.seen.Entries))
@@ -285,7 +286,7 @@ func (a *application) stage(asPlanned bool) (err error) {
 		if err = a.storeContents(true); err == nil {
 			err = a.staging.writeIndex(a.outcomes, a.record)
 		}
-		if !errors.Is(err, errRestaged) {
+		if !errors.Is(err, index.ErrRestaged) {
 			break
 		}
 	}

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/setup"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
 )
@@ -44,7 +43,7 @@ func (s *session) ruleChanges(name string, transitions []patch.Transition) map[s
 			continue
 		}
 		usual := t.Path[:strings.LastIndexByte(t.Path, '/')+1] + name
-		if usual == t.Path || s.Config.enabled("core.ignoreCase", false) {
+		if usual == t.Path || s.Config.settings.Enabled("core.ignoreCase", false) {
 			changes[usual] = &transitions[i]
 		}
 	}
@@ -61,17 +60,17 @@ type conversions struct {
 }
 
 // newConversions answers for paths. index must cover their attributes files.
-func (s *session) newConversions(paths []string, index store.Entries) *conversions {
+func (s *session) newConversions(paths []string, index git.Entries) *conversions {
 	return s.conversionsIn(s.git, paths, index)
 }
 
 // conversionsIn goes by the attributes files of the worktree that git works in.
-func (s *session) conversionsIn(git gitcmd.Git, paths []string, index store.Entries) *conversions {
+func (s *session) conversionsIn(client git.Client, paths []string, index git.Entries) *conversions {
 	var inIndexOnly bool
 	sources := sync.OnceValues(func() (text []byte, complete bool) {
 		names, complete := s.outerAttributesFiles()
 		for _, name := range ruleFiles(attributesFile, paths) {
-			onDisk := filepath.Join(git.Dir, name)
+			onDisk := filepath.Join(client.Dir, name)
 			if info, err := os.Lstat(onDisk); err == nil && info.Mode().IsRegular() {
 				names = append(names, onDisk)
 			} else if index[name] != nil {
@@ -91,15 +90,15 @@ func (s *session) conversionsIn(git gitcmd.Git, paths []string, index store.Entr
 			return !complete || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 		},
 		attributes: sync.OnceValues(func() (map[string]map[string]string, error) {
-			git := git
+			client := client
 			if sources(); !inIndexOnly {
 				// Git would read the whole index only to look for attributes files.
-				git = git.With("GIT_INDEX_FILE=" + filepath.Join(string(s.journal), "no-index"))
+				client = client.With("GIT_INDEX_FILE=" + filepath.Join(string(s.journal), "no-index"))
 			}
-			listing, err := git.Feed(s.ctx, gitcmd.Terminated(paths), "check-attr", "-z", "--stdin",
+			listing, err := client.Feed(s.ctx, git.Terminated(paths), "check-attr", "-z", "--stdin",
 				"text", "crlf", "eol", "ident", "filter", "working-tree-encoding")
 			attributes := map[string]map[string]string{}
-			for fields := gitcmd.Fields(listing); len(fields) >= 3; fields = fields[3:] {
+			for fields := git.Fields(listing); len(fields) >= 3; fields = fields[3:] {
 				if attributes[fields[0]] == nil {
 					attributes[fields[0]] = map[string]string{}
 				}
@@ -120,7 +119,7 @@ func (s *session) outerAttributesFiles() (names []string, complete bool) {
 	} else if configured != "" {
 		global = configured
 	}
-	program := gitcmd.RealPath()
+	program := git.RealPath()
 	names = []string{
 		filepath.Join(s.location.CommonDir, "info", "attributes"), global, "/etc/gitattributes",
 		// The system's file lies under git's prefix: git is in bin or in libexec/git-core.
@@ -142,7 +141,7 @@ func (c *conversions) of(path string, file *patch.File) (conversion, error) {
 	if file.IsLink() {
 		return verbatim, nil
 	}
-	autoCRLF := c.Config.enabled("core.autocrlf", false)
+	autoCRLF := c.Config.settings.Enabled("core.autocrlf", false)
 	crlf := (autoCRLF || c.mentions("text", "eol", "crlf")) && mayContain(file, "\r\n")
 	ident := c.mentions("ident") && mayContain(file, "$Id")
 	if !crlf && !ident && !c.mentions("filter", "working-tree-encoding") {
@@ -153,7 +152,7 @@ func (c *conversions) of(path string, file *patch.File) (conversion, error) {
 	driver := "filter." + attributes["filter"]
 	encoding := attributes["working-tree-encoding"]
 	switch {
-	case c.Config.String(driver+".clean") != "" || c.Config.String(driver+".process") != "" || c.Config.enabled(driver+".required", false),
+	case c.Config.String(driver+".clean") != "" || c.Config.String(driver+".process") != "" || c.Config.settings.Enabled(driver+".required", false),
 		encoding != "" && encoding != "unset", ident && attributes["ident"] == "set":
 		return rewritten, err
 	case crlf && attributes["text"] != "unset" && (autoCRLF || attributes["text"]+attributes["crlf"]+attributes["eol"] != ""):

@@ -8,8 +8,11 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -64,7 +67,7 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 		return err
 	}
 	if c.committed, err = c.readCommitted(pathsOf(st.transitions)); err != nil {
-		return wrap(CodeGit, "read HEAD", err)
+		return failure.Wrap(failure.Git, "read HEAD", err)
 	}
 	if slices.ContainsFunc(st.transitions, func(t patch.Transition) bool { return !c.base[t.Path].Same(st.base[t.Path]) }) {
 		if c.outcomes, err = st.decide(c.base); err != nil {
@@ -80,7 +83,7 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 		if to := st.movedTo[t.Path]; reason == "" || reason == Ignored || to != "" && t.After == nil && !st.isIgnored(to) {
 			continue
 		}
-		err := refusal(CodeUncommittable, t.Path, "cannot commit only the patch: "+reason.Explain(), "")
+		err := failure.New(failure.Uncommittable, t.Path, "cannot commit only the patch: "+reason.Explain(), "")
 		if reason == Untracked && staged[i].leftOut() == "" {
 			err.Message = "cannot commit only the patch: the file is staged but has never been committed"
 		}
@@ -95,14 +98,14 @@ func (c *committer) prepare(st *staging, staged []outcome) (err error) {
 	_, authorErr := c.author()
 	_, committerErr := c.committer()
 	if err := cmp.Or(authorErr, committerErr); err != nil {
-		return wrap(CodeGit, "tell who is committing", err)
+		return failure.Wrap(failure.Git, "tell who is committing", err)
 	}
 	message := c.opts.Message
 	if message == "" {
 		message = summarise(c.changes())
 	}
 	if c.message, err = c.compose(message); err == nil {
-		c.anticipateCommit(reflogEntry(store.Commit{Parent: c.head.commit, Message: c.message}))
+		c.anticipateCommit(reflogEntry(odb.Commit{Parent: c.head.commit, Message: c.message}))
 	}
 	return err
 }
@@ -142,7 +145,7 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 	}
 	tree, err := c.tree.Write(c.ctx, updates)
 	if err != nil {
-		return wrap(CodeGit, "store the tree", err)
+		return failure.Wrap(failure.Git, "store the tree", err)
 	}
 	hooks, err := c.newHookRun(tree)
 	defer hooks.end()
@@ -153,15 +156,15 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 		return err
 	} else if len(edits) > 0 {
 		if tree, err = c.tree.Write(c.ctx, append(updates, edits...)); err != nil {
-			return wrap(CodeGit, "store the tree", err)
+			return failure.Wrap(failure.Git, "store the tree", err)
 		}
-		result.Notes = append(result.Notes, "the pre-commit hook changed "+ListPaths(updatedPaths(edits)))
+		result.Notes = append(result.Notes, "the pre-commit hook changed "+quote.List(git.PathsOf(edits)))
 	}
 	if tree == c.tree.ID {
 		result.Notes = append(result.Notes, "no commit was made, since the hook left it empty")
 		return nil
 	}
-	commits, err := c.split(store.Commit{Tree: tree, Message: c.message})
+	commits, err := c.split(odb.Commit{Tree: tree, Message: c.message})
 	if err != nil {
 		return err
 	}
@@ -192,8 +195,8 @@ func (c *committer) makeCommits(result *Result, records []*record.Record) error 
 }
 
 // split puts a commit of the bare moves before whole, if that is asked for and makes a difference.
-func (c *committer) split(whole store.Commit) ([]store.Commit, error) {
-	var removals, arrivals []store.Update
+func (c *committer) split(whole odb.Commit) ([]odb.Commit, error) {
+	var removals, arrivals []git.Update
 	for i, t := range c.staging.transitions {
 		if !c.opts.SplitMoves || c.outcomes[i].leftOut() != "" || c.base[t.From] == nil {
 			continue
@@ -204,16 +207,16 @@ func (c *committer) split(whole store.Commit) ([]store.Commit, error) {
 			return nil, err
 		}
 		if keepsForm {
-			removals = append(removals, store.Update{Path: t.From})
-			arrivals = append(arrivals, store.Update{Path: t.Path, Entry: c.base[t.From]})
+			removals = append(removals, git.Update{Path: t.From})
+			arrivals = append(arrivals, git.Update{Path: t.Path, Entry: c.base[t.From]})
 		}
 	}
 	if len(arrivals) == 0 {
-		return []store.Commit{whole}, nil
+		return []odb.Commit{whole}, nil
 	}
 	tree, err := c.tree.Write(c.ctx, append(removals, arrivals...))
 	if err != nil || tree == whole.Tree || tree == c.tree.ID {
-		return []store.Commit{whole}, wrap(CodeGit, "store the tree", err)
+		return []odb.Commit{whole}, failure.Wrap(failure.Git, "store the tree", err)
 	}
 	message := summarise(slices.DeleteFunc(c.changes(), func(change patch.Change) bool { return change.Op != patch.Move }))
 	if c.opts.Message != "" {
@@ -221,23 +224,23 @@ func (c *committer) split(whole store.Commit) ([]store.Commit, error) {
 		message = subject(c.message) + " (moves only)"
 	}
 	message, err = c.compose(message)
-	return []store.Commit{{Tree: tree, Message: message}, whole}, err
+	return []odb.Commit{{Tree: tree, Message: message}, whole}, err
 }
 
-func (c *committer) write(commit store.Commit) (string, error) {
+func (c *committer) write(commit odb.Commit) (string, error) {
 	commit.Author, _ = c.author()
 	commit.Committer, _ = c.committer()
-	if (c.opts.Sign || c.Config.enabled("commit.gpgSign", false)) && !c.opts.NoSign {
+	if (c.opts.Sign || c.Config.settings.Enabled("commit.gpgSign", false)) && !c.opts.NoSign {
 		c.progress("") // the signer may ask for a passphrase
-		commit.GitFlags = []string{"-S" + c.opts.SignKey}
+		commit.Sign, commit.SignKey = true, c.opts.SignKey
 	} else if c.Config.String("i18n.commitEncoding") != "" || !utf8.ValidString(commit.Message+commit.Author+commit.Committer) {
-		commit.GitFlags = []string{"--no-gpg-sign"} // git notes or repairs the encoding
+		commit.ByGit = true // git notes or repairs the encoding
 	}
 	id, err := c.objects.WriteCommit(c.ctx, commit)
-	return id, wrap(CodeGit, "make the commit", err)
+	return id, failure.Wrap(failure.Git, "make the commit", err)
 }
 
-func reflogEntry(commit store.Commit) string {
+func reflogEntry(commit odb.Commit) string {
 	if commit.Parent == "" {
 		return "commit (initial): " + subject(commit.Message)
 	}
@@ -257,7 +260,7 @@ func (c *committer) publish(move *record.Commit, reasons []string, result *Resul
 }
 
 func setCommit(records []*record.Record, move *record.Commit) error {
-	return wrap(CodeRecord, "record the commit", parallel.Each(len(records), func(i int) error {
+	return failure.Wrap(failure.Record, "record the commit", parallel.Each(len(records), func(i int) error {
 		records[i].Commit = move
 		return records[i].Save()
 	}))

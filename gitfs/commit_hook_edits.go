@@ -8,22 +8,22 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/linediff"
 )
 
 // hookEdit is an entry that the pre-commit hook changed in the commit's index.
 type hookEdit struct {
-	store.Update
-	old *store.Entry // what the commit had before
+	git.Update
+	old *git.Entry // what the commit had before
 
 	// The rest is filled in once the edit is accepted.
 
-	now      *patch.File  // in the worktree, after the hook
-	forIndex *store.Entry // the entry for the real index, where the user's staged edits stay
+	now      *patch.File // in the worktree, after the hook
+	forIndex *git.Entry  // the entry for the real index, where the user's staged edits stay
 	// explainsFile is set if the patch, this edit and the user's earlier edits are all that the file holds.
 	explainsFile bool
 }
@@ -31,7 +31,7 @@ type hookEdit struct {
 // ownWork is a file with edits of the user's that stay out of the commit, as it was before the hook ran.
 type ownWork struct {
 	file   *patch.File
-	staged *store.Entry
+	staged *git.Entry
 }
 
 // Hooks seldom stage a file outside the commit, so these are read ahead only if they are few.
@@ -53,7 +53,7 @@ func (h *hookRun) noteOwnWork() error {
 	if len(held) == 0 {
 		return nil
 	}
-	index, err := h.indexEntries(held)
+	index, err := h.index.Entries(h.ctx, held)
 	if err != nil {
 		return err
 	}
@@ -85,19 +85,19 @@ func (h *hookRun) noteOwnWork() error {
 }
 
 // takeEdits returns what the hook staged, for the commit, and puts it in the real index too.
-func (h *hookRun) takeEdits(records []*record.Record) ([]store.Update, error) {
+func (h *hookRun) takeEdits(records []*record.Record) ([]git.Update, error) {
 	edits, err := h.stagedByHook()
 	if err != nil || len(edits) == 0 {
 		return nil, err
 	}
-	updates := make([]store.Update, len(edits))
+	updates := make([]git.Update, len(edits))
 	for i, edit := range edits {
 		updates[i] = edit.Update
 	}
-	paths := updatedPaths(updates)
+	paths := git.PathsOf(updates)
 	files, err := h.readFiles(paths)
 	if err != nil {
-		return nil, wrap(patch.CodeIO, "read what the hook changed", err)
+		return nil, failure.Wrap(patch.CodeIO, "read what the hook changed", err)
 	}
 	convert := h.newConversions(paths, nil)
 	var accepted []*hookEdit
@@ -120,9 +120,9 @@ func (h *hookRun) stagedByHook() ([]*hookEdit, error) {
 		return nil, err
 	}
 	var edits []*hookEdit
-	for fields := gitcmd.Fields(listing); len(fields) >= 2; fields = fields[2:] {
+	for fields := git.Fields(listing); len(fields) >= 2; fields = fields[2:] {
 		info := strings.Fields(strings.TrimPrefix(fields[0], ":")) // old mode, new mode, old id, new id, letter
-		edit := &hookEdit{Update: store.Update{Path: fields[1]}, old: rawEntry(info[0], info[2])}
+		edit := &hookEdit{Update: git.Update{Path: fields[1]}, old: rawEntry(info[0], info[2])}
 		edit.Entry = rawEntry(info[1], info[3])
 		h.leaveOutOwnChmod(edit)
 		if !edit.Entry.Same(edit.old) {
@@ -133,12 +133,12 @@ func (h *hookRun) stagedByHook() ([]*hookEdit, error) {
 }
 
 // rawEntry reads one side of git's raw diff format. It returns nil for the mode of zeros, which stands for no file.
-func rawEntry(mode, id string) *store.Entry {
+func rawEntry(mode, id string) *git.Entry {
 	parsed, _ := filemode.New(mode)
 	if parsed == filemode.Empty {
 		return nil
 	}
-	return &store.Entry{Mode: parsed, ID: id}
+	return &git.Entry{Mode: parsed, ID: id}
 }
 
 // leaveOutOwnChmod takes back a change of mode that the hook's git add has only picked up from the user's file.
@@ -150,7 +150,7 @@ func (h *hookRun) leaveOutOwnChmod(edit *hookEdit) {
 	if before == nil || edit.old == nil || edit.Entry == nil {
 		return
 	}
-	if !h.Config.enabled("core.fileMode", true) {
+	if !h.Config.settings.Enabled("core.fileMode", true) {
 		return // git add then picks up no mode, so the hook has asked for this one
 	}
 	isPlain := func(mode filemode.FileMode) bool { return mode == filemode.Regular || mode == filemode.Executable }
@@ -176,7 +176,7 @@ func (h *hookRun) accept(edit *hookEdit, convert *conversions) error {
 	if apart || err != nil {
 		return err
 	}
-	return refusal(CodeHookRestaged, edit.Path,
+	return failure.New(failure.HookRestaged, edit.Path,
 		"the pre-commit hook staged this file together with edits of yours that were held back, so no commit was made",
 		"commit or stash those edits first, or use --no-verify")
 }
@@ -205,7 +205,7 @@ func (h *hookRun) keepApart(edit *hookEdit, convert *conversions) (apart bool, e
 		return false, nil
 	}
 
-	edit.forIndex = &store.Entry{Mode: edit.Entry.Mode, ID: edit.Entry.ID}
+	edit.forIndex = &git.Entry{Mode: edit.Entry.Mode, ID: edit.Entry.ID}
 	if own.staged.Mode != edit.old.Mode {
 		edit.forIndex.Mode = own.staged.Mode
 	}
@@ -227,23 +227,23 @@ func (h *hookRun) keepApart(edit *hookEdit, convert *conversions) (apart bool, e
 // adopt stages a hook's edits in the real index, and makes them part of a
 // single application, so that undo takes them back with it.
 func (h *hookRun) adopt(edits []*hookEdit, records []*record.Record) error {
-	updates := make([]store.Update, len(edits))
+	updates := make([]git.Update, len(edits))
 	for i, edit := range edits {
-		updates[i] = store.Update{Path: edit.Path, Entry: edit.forIndex, Stat: edit.Stat}
+		updates[i] = git.Update{Path: edit.Path, Entry: edit.forIndex, Stat: edit.Stat}
 	}
-	seen, err := h.viewIndex(updatedPaths(updates))
+	seen, err := h.index.View(h.ctx, git.PathsOf(updates))
 	if err != nil {
 		return err
 	}
 	if len(records) == 1 {
 		if err := recordHookEdits(records[0], edits, seen.Entries); err != nil {
-			return wrap(CodeRecord, "record the hook's edits", err)
+			return failure.Wrap(failure.Record, "record the hook's edits", err)
 		}
 	}
 	return h.updateIndex(seen, updates)
 }
 
-func recordHookEdits(rec *record.Record, edits []*hookEdit, index store.Entries) error {
+func recordHookEdits(rec *record.Record, edits []*hookEdit, index git.Entries) error {
 	recorded := map[string]*record.File{}
 	for _, file := range rec.Files {
 		recorded[string(file.Path)] = file

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/home"
+	"git-codex-patch/gitfs/internal/index"
+	"git-codex-patch/gitfs/internal/osfile"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -40,7 +42,7 @@ func (c *committer) newHookRun(tree string) (*hookRun, error) {
 		}
 	}
 	h.hookIndex, err = prepared()
-	return h, wrap(CodeGit, "prepare the index for the hooks", cmp.Or(statusErr, err))
+	return h, failure.Wrap(failure.Git, "prepare the index for the hooks", cmp.Or(statusErr, err))
 }
 
 // end removes the hooks' index. After an interruption it stays for a later run to
@@ -71,13 +73,13 @@ func (s *session) hookIndexFor(tree string) (string, error) {
 		return "", err
 	}
 	name := filepath.Join(dir, "index")
-	if err := store.CopyIndex(s.location.IndexFile, name); err != nil {
+	if err := index.Copy(s.location.IndexFile, name); err != nil {
 		return name, err
 	}
 	// Unless the user has staged something else, the copy is right, and asking is much quicker than reading the tree.
-	git := s.store.OnDraft(name)
-	if _, err = git.Run(s.ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--"); err != nil {
-		_, err = git.Run(s.ctx, "read-tree", "--reset", "--no-recurse-submodules", tree)
+	client := s.git.OnDraft(name, s.Config.settings)
+	if _, err = client.Run(s.ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--"); err != nil {
+		_, err = client.Run(s.ctx, "read-tree", "--reset", "--no-recurse-submodules", tree)
 	}
 	return name, err
 }
@@ -86,7 +88,7 @@ func (s *session) hookIndexFor(tree string) (string, error) {
 func (s *session) changedPaths() (map[string]bool, error) {
 	listing, err := s.git.Run(s.ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 	changed := map[string]bool{}
-	for _, line := range gitcmd.Fields(listing) {
+	for _, line := range git.Fields(listing) {
 		changed[line[3:]] = true
 	}
 	return changed, err
@@ -94,15 +96,15 @@ func (s *session) changedPaths() (map[string]bool, error) {
 
 func (h *hookRun) env(indexFile string) []string {
 	author, _ := h.author()
-	return append(store.IdentityEnv("AUTHOR", author), "GIT_INDEX_FILE="+indexFile, "GIT_EDITOR=:")
+	return append(git.IdentityEnv("AUTHOR", author), "GIT_INDEX_FILE="+indexFile, "GIT_EDITOR=:")
 }
 
 // preCommit runs the hook and returns what it staged, which reaches the real index too.
-func (h *hookRun) preCommit(records []*record.Record) ([]store.Update, error) {
+func (h *hookRun) preCommit(records []*record.Record) ([]git.Update, error) {
 	if !h.verifies("pre-commit") {
 		return nil, nil
 	}
-	prepared, err := store.OpenSnapshot(h.hookIndex)
+	prepared, err := osfile.OpenSnapshot(h.hookIndex)
 	if err != nil {
 		return nil, err
 	}

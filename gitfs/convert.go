@@ -6,17 +6,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 )
 
 // holds reports whether entry is what staging file at path would give.
-func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (bool, error) {
+func (c *conversions) holds(path string, entry *git.Entry, file *patch.File) (bool, error) {
 	if entry.Describes(file.Stat) {
 		return true, nil
 	}
-	if id, err := c.store.BlobID(file); err != nil || id == entry.ID {
+	if id, err := c.location.Format.BlobID(file); err != nil || id == entry.ID {
 		return err == nil, err
 	}
 	how, err := c.of(path, file)
@@ -26,7 +25,7 @@ func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (
 	if data, loaded := file.Loaded(); how == lineEndings && loaded && !file.IsBinary() {
 		// Unless it has a lone CR, which may make git take it for binary, the answer needs no process.
 		if plain := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); !bytes.Contains(plain, []byte("\r")) {
-			id, err := c.store.BlobID(patch.NewFile(0, plain))
+			id, err := c.location.Format.BlobID(patch.NewFile(0, plain))
 			return id == entry.ID, err
 		}
 	}
@@ -38,7 +37,7 @@ func (c *conversions) holds(path string, entry *store.Entry, file *patch.File) (
 }
 
 // checksOutAs recognises a clean file under a filter that never gives the same blob twice, such as one that encrypts with a salt.
-func (c *conversions) checksOutAs(path string, entry *store.Entry, file *patch.File) bool {
+func (c *conversions) checksOutAs(path string, entry *git.Entry, file *patch.File) bool {
 	if _, loaded := file.Loaded(); !loaded || entry.IntentToAdd {
 		return false
 	}
@@ -50,10 +49,10 @@ func (c *conversions) checksOutAs(path string, entry *store.Entry, file *patch.F
 	return file.Equal(c.checkedOut(path, entry))
 }
 
-func (c *conversions) hashObject(git gitcmd.Git, path string, file *patch.File, flags ...string) (string, error) {
-	cmd := git.Command(c.ctx, append([]string{"-c", "core.safecrlf=false", "hash-object", "--stdin", "--path=" + path}, flags...)...)
+func (c *conversions) hashObject(client git.Client, path string, file *patch.File, flags ...string) (string, error) {
+	cmd := client.Command(c.ctx, append([]string{"-c", "core.safecrlf=false", "hash-object", "--stdin", "--path=" + path}, flags...)...)
 	cmd.Stdin = file.Reader()
-	id, err := gitcmd.Output(cmd)
+	id, err := git.Output(cmd)
 	return strings.TrimSpace(id), err
 }
 
@@ -70,18 +69,18 @@ func (c *conversions) converted(path string, file, staged *patch.File) (*patch.F
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(objects) }()
-	git := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.location.ObjectDir)
-	id, err := c.hashObject(git, path, file, "-w")
+	client := c.git.With("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+c.location.ObjectDir)
+	id, err := c.hashObject(client, path, file, "-w")
 	if err != nil {
 		return nil, err
 	}
-	content, err := git.Run(c.ctx, "cat-file", "blob", id)
+	content, err := client.Run(c.ctx, "cat-file", "blob", id)
 	return patch.NewFile(file.Mode, []byte(content)), err
 }
 
 // checkedOut returns entry as git would write it at path. It returns nil if a
 // filter cannot give the real file, for want of a key or of the network.
-func (s *session) checkedOut(path string, entry *store.Entry) *patch.File {
+func (s *session) checkedOut(path string, entry *git.Entry) *patch.File {
 	content, err := s.git.Run(s.ctx, "cat-file", "--filters", "--path="+path, entry.ID)
 	mode, _ := entry.Mode.ToOSFileMode()
 	file := patch.NewFile(mode, []byte(content))
@@ -93,40 +92,20 @@ func (s *session) checkedOut(path string, entry *store.Entry) *patch.File {
 
 // addByGit has git convert and store worktree files exactly as `git add` would
 // over the entries in seeds, but in a small index of its own.
-func (s *session) addByGit(paths []string, seeds []store.Update) (store.Entries, error) {
+func (s *session) addByGit(paths []string, seeds []git.Update) (git.Entries, error) {
 	dir, err := s.scratch()
 	if err != nil {
 		return nil, err
 	}
-	git := s.store.OnDraft(filepath.Join(dir, "index"))
+	client := s.git.OnDraft(filepath.Join(dir, "index"), s.Config.settings)
 	for _, feature := range []string{"core.splitIndex", "core.fsmonitor", "core.sparseCheckout", "core.ignoreStat"} {
-		git = git.WithConfig(feature, "false")
+		client = client.WithConfig(feature, "false")
 	}
-	feed := func(input []string, args ...string) (string, error) {
-		return git.Feed(s.ctx, gitcmd.Terminated(input), args...)
-	}
-	lines := make([]string, len(seeds))
-	for i, seed := range seeds {
-		lines[i] = s.store.IndexInfo(seed)
-	}
-	if len(lines) > 0 {
-		if _, err := feed(lines, "update-index", "-z", "--index-info"); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := feed(paths, "update-index", "-z", "--add", "--replace", "--stdin"); err != nil {
+	if err := client.SetEntries(s.ctx, s.location.Format, seeds); err != nil {
 		return nil, err
 	}
-	listing, err := feed(nil, "ls-files", "-z", "--stage")
-	if err != nil {
+	if err := client.AddFiles(s.ctx, paths); err != nil {
 		return nil, err
 	}
-	entries := store.Entries{}
-	for _, line := range gitcmd.Fields(listing) {
-		info, name, _ := strings.Cut(line, "\t")
-		if entries[name], err = store.ParseEntry(info); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
+	return client.ListIndex(s.ctx)
 }

@@ -9,7 +9,8 @@ import (
 	"runtime"
 	"slices"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 )
 
 // errHookInterrupted counts as the end of the context, which the same signal may not have reached yet.
@@ -21,11 +22,11 @@ func (s *session) hasHook(name string) bool {
 	if err != nil && runtime.GOOS == "windows" {
 		_, err = os.Stat(filepath.Join(s.location.HooksDir, name+".exe"))
 	}
-	return err == nil || len(s.store.ConfiguredHooks) > 0
+	return err == nil || len(s.Config.settings.Hooks()) > 0
 }
 
 // gitForHooks returns a git whose hooks may call this tool without waiting for this session's lock.
-func (s *session) gitForHooks() (git gitcmd.Git, done func(), err error) {
+func (s *session) gitForHooks() (client git.Client, done func(), err error) {
 	token := fmt.Sprintf("%016x", rand.Uint64())
 	if _, err = s.scratchRoot(); err == nil {
 		err = os.WriteFile(s.hookTokenFile(), []byte(token), 0o600)
@@ -38,18 +39,18 @@ func (s *session) runHook(env []string, name string, args ...string) error {
 	if !s.hasHook(name) {
 		return nil
 	}
-	git, done, err := s.gitForHooks()
+	client, done, err := s.gitForHooks()
 	if err != nil {
 		return err
 	}
 	defer done()
 	s.progress("") // the terminal is the hook's
-	interrupted, err := git.With(env...).RunHook(s.ctx, s.hookOutput, slices.Concat(s.hookFlags, []string{"hook", "run", "--ignore-missing", name, "--"}, args)...)
+	interrupted, err := client.With(env...).RunHook(s.ctx, s.hookOutput, slices.Concat(s.hookFlags, []string{"hook", "run", "--ignore-missing", name, "--"}, args)...)
 	switch {
 	case interrupted:
 		return errHookInterrupted
 	case err != nil:
-		return refusal(CodeHookRejected, "", fmt.Sprintf("the %s hook rejected the commit (%v)", name, err), "")
+		return failure.New(failure.HookRejected, "", fmt.Sprintf("the %s hook rejected the commit (%v)", name, err), "")
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (s *session) unfinished(rec *record.Record) (untouched []string) {
 		for _, file := range rec.Files {
 			pending := record.Remaining{Path: file.Path}
 			if before, _ := rec.Load(file.Before); before != nil {
-				pending.ID, _ = s.store.BlobID(before)
+				pending.ID, _ = s.location.Format.BlobID(before)
 			}
 			remaining = append(remaining, pending)
 		}
@@ -90,7 +90,7 @@ func (s *session) unfinished(rec *record.Record) (untouched []string) {
 
 // stillStaged lists rec's files whose entries differ both from HEAD and from before rec.
 func (s *session) stillStaged(rec *record.Record) (staged []string, err error) {
-	index, err := s.indexEntries(rec.Paths())
+	index, err := s.index.Entries(s.ctx, rec.Paths())
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/odb"
 )
 
 // head is where HEAD points.
@@ -24,7 +25,7 @@ func (s *session) readHead() (head, error) {
 		return h, nil
 	}
 	ref, err := s.git.Run(s.ctx, "symbolic-ref", "-q", "HEAD")
-	if err != nil && gitcmd.ExitCode(err) != 1 {
+	if err != nil && git.ExitCode(err) != 1 {
 		return head{}, err
 	}
 	commit, err := s.resolve("HEAD")
@@ -34,15 +35,15 @@ func (s *session) readHead() (head, error) {
 // committed is HEAD, its tree, and that tree's entries for some paths.
 type committed struct {
 	head head
-	tree *store.Tree
-	base store.Entries
+	tree *odb.Tree
+	base git.Entries
 }
 
 func (s *session) readCommitted(paths []string) (c committed, err error) {
 	if c.head, err = s.readHead(); err != nil {
 		return c, err
 	}
-	if c.tree, err = store.OpenTree(s.ctx, s.objects, c.head.commit); err != nil {
+	if c.tree, err = odb.OpenTree(s.ctx, s.objects, c.head.commit); err != nil {
 		return c, err
 	}
 	c.base, err = c.tree.Entries(s.ctx, paths)
@@ -52,7 +53,7 @@ func (s *session) readCommitted(paths []string) (c committed, err error) {
 // resolve returns "" for a ref that does not exist.
 func (s *session) resolve(ref string) (string, error) {
 	id, err := s.git.Run(s.ctx, "rev-parse", "-q", "--verify", ref)
-	if gitcmd.ExitCode(err) == 1 {
+	if git.ExitCode(err) == 1 {
 		return "", nil
 	}
 	return strings.TrimSpace(id), err
@@ -96,7 +97,7 @@ func (s *session) readHeadFiles() (h head, ok bool) {
 		}
 	}
 	h.commit = strings.TrimSpace(string(content))
-	return h, err == nil && gitcmd.IsObjectID(h.commit)
+	return h, err == nil && git.IsObjectID(h.commit)
 }
 
 // checkNoMerge refuses to commit while git's next commit has a meaning of its own.
@@ -114,7 +115,7 @@ func (s *session) checkNoMerge() error {
 			found = id != ""
 		}
 		if found {
-			return refusal(CodeInProgress, "", "a "+state.name+" is in progress", "finish or abort it first, or apply the patch without committing")
+			return failure.New(failure.InProgress, "", "a "+state.name+" is in progress", "finish or abort it first, or apply the patch without committing")
 		}
 	}
 	return nil

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch/parallel"
 )
@@ -68,7 +69,7 @@ func (s *session) walkBack(tip, stop string) (recentHistory, error) {
 	}
 	listing, err = s.git.Feed(s.ctx, pairs.String(), "diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames")
 	age := 0
-	for fields := gitcmd.Fields(listing); len(fields) > 1; fields = fields[1:] {
+	for fields := git.Fields(listing); len(fields) > 1; fields = fields[1:] {
 		if !strings.HasPrefix(fields[0], ":") {
 			age = recent.ages[fields[0]]
 			continue
@@ -88,7 +89,7 @@ func (s *session) differingPaths(old, now string) map[string]bool {
 		return nil
 	}
 	differing := map[string]bool{}
-	for _, path := range gitcmd.Fields(listing) {
+	for _, path := range git.Fields(listing) {
 		differing[path] = true
 	}
 	return differing
@@ -109,7 +110,7 @@ func (s *session) allRecords() ([]*record.Record, error) {
 }
 
 func unreadableRecord(err error) error {
-	failure := refusal(CodeRecord, "", "cannot read "+err.Error(), "to go on without that record, remove the file")
-	failure.Err = err
-	return failure
+	refused := failure.New(failure.Record, "", "cannot read "+err.Error(), "to go on without that record, remove the file")
+	refused.Err = err
+	return refused
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
 )
@@ -17,13 +17,13 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 	if len(paths) == 0 {
 		return ignored, nil
 	}
-	git := s.git
+	client := s.git
 	// Git must not see the old rules, a link where a folder is about to be, or a folder where a file is.
-	if s.Config.enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
+	if s.Config.settings.Enabled("core.sparseCheckout", false) || slices.ContainsFunc(transitions, func(t patch.Transition) bool {
 		return isRuleFile(t.Path, ignoreFile) || t.Before.IsLink() || t.After.IsLink() || t.Before == nil && folders.Exists(os.Lstat, s.inWorktree(t.Path))
 	}) {
 		var err error
-		if git, err = s.withFutureIgnoreFiles(paths, transitions); err != nil {
+		if client, err = s.withFutureIgnoreFiles(paths, transitions); err != nil {
 			return nil, err
 		}
 	}
@@ -32,22 +32,22 @@ func (s *session) matchIgnoreRules(paths []string, transitions []patch.Transitio
 		args = append([]string{"-c", "core.excludesFile=" + s.inWorktree(excludes)}, args...)
 	}
 	// The "./" keeps a name that starts with a colon from being read as pathspec magic.
-	listing, err := git.Feed(s.ctx, "./"+strings.Join(paths, "\x00./")+"\x00", args...)
-	if err != nil && gitcmd.ExitCode(err) != 1 {
+	listing, err := client.Feed(s.ctx, "./"+strings.Join(paths, "\x00./")+"\x00", args...)
+	if err != nil && git.ExitCode(err) != 1 {
 		return nil, err
 	}
-	for _, name := range gitcmd.Fields(listing) {
+	for _, name := range git.Fields(listing) {
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return ignored, nil
 }
 
 // withFutureIgnoreFiles returns a git that sees nothing but the ignore files that will govern paths.
-func (s *session) withFutureIgnoreFiles(paths []string, transitions []patch.Transition) (gitcmd.Git, error) {
+func (s *session) withFutureIgnoreFiles(paths []string, transitions []patch.Transition) (git.Client, error) {
 	names := ruleFiles(ignoreFile, paths)
-	index, err := s.indexEntries(names)
+	index, err := s.index.Entries(s.ctx, names)
 	if err != nil {
-		return gitcmd.Git{}, err
+		return git.Client{}, err
 	}
 	touched := s.ruleChanges(ignoreFile, transitions)
 	return s.shadowWorktree(names, func(name string, onDisk *patch.File) (*patch.File, error) {

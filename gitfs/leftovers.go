@@ -18,7 +18,7 @@ func (s *session) clearTemporaryFiles(rec *record.Record) {
 		entries, _ := worktree.ReadDir(path.Clean(beside))
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), rec.TempPrefix) {
-				_ = s.worktree.root.RemoveAll(beside + entry.Name())
+				_ = s.worktree.RemoveAll(beside + entry.Name())
 			}
 		}
 	}

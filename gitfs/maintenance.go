@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/home"
 )
 
@@ -16,7 +16,7 @@ const maintenanceWait = 200 * time.Millisecond
 // here a run that turns out to have work is simply left to finish by itself.
 // As in git, it cannot fail the commit.
 func (s *session) maintain() {
-	if !s.Config.enabled("maintenance.auto", true) || s.ctx.Err() != nil {
+	if !s.Config.settings.Enabled("maintenance.auto", true) || s.ctx.Err() != nil {
 		return
 	}
 	// The packs and logs that root would write could lock the owner out, so that is left to the owner's next commit.
@@ -24,7 +24,7 @@ func (s *session) maintain() {
 		return
 	}
 	cmd := s.hookGit.Command(context.WithoutCancel(s.ctx), "maintenance", "run", "--auto", "--quiet")
-	gitcmd.Detach(cmd)
+	git.Detach(cmd)
 	if cmd.Start() != nil {
 		return
 	}
@@ -35,7 +35,7 @@ func (s *session) maintain() {
 	}()
 
 	var longEnough <-chan time.Time
-	if s.Config.enabled("maintenance.autoDetach", s.Config.enabled("gc.autoDetach", true)) {
+	if s.Config.settings.Enabled("maintenance.autoDetach", s.Config.settings.Enabled("gc.autoDetach", true)) {
 		longEnough = time.After(maintenanceWait)
 	}
 	select {

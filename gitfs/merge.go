@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/osfile"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/linediff"
 )
@@ -41,12 +41,12 @@ func (s *session) merge(base, changed, other *patch.File) (*patch.File, error) {
 	args := []string{"merge-file", "--stdout", "--quiet"}
 	for i, side := range sides {
 		args = append(args, filepath.Join(dir, strconv.Itoa(i)))
-		if err := store.SaveFile(args[len(args)-1], side); err != nil {
+		if err := osfile.Save(args[len(args)-1], side); err != nil {
 			return nil, err
 		}
 	}
 	merged, err := s.git.Run(s.ctx, args...)
-	if conflicts := gitcmd.ExitCode(err); conflicts > 0 && conflicts < 128 {
+	if conflicts := git.ExitCode(err); conflicts > 0 && conflicts < 128 {
 		return nil, nil
 	}
 	return patch.NewFile(other.Mode, []byte(merged)), err
@@ -64,7 +64,7 @@ func hasTooManyLinesToMerge(file *patch.File) bool {
 }
 
 // blob returns the content of entry, from a record if it came from one.
-func (s *session) blob(entry *store.Entry) (*patch.File, error) {
+func (s *session) blob(entry *git.Entry) (*patch.File, error) {
 	if saved := s.savedBlobs[entry.ID]; saved != nil {
 		return saved, nil
 	}

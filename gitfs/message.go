@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -51,7 +53,7 @@ func (c *committer) compose(message string) (string, error) {
 	var err error
 	if c.opts.Signoff {
 		if message, err = c.signOff(message); err != nil {
-			return "", wrap(CodeMessage, "sign off", err)
+			return "", failure.Wrap(failure.Message, "sign off", err)
 		}
 	}
 	if len(c.opts.Trailers) == 0 {
@@ -62,7 +64,7 @@ func (c *committer) compose(message string) (string, error) {
 		args = append(args, "--trailer="+trailer)
 	}
 	message, err = c.git.Feed(c.ctx, message, args...)
-	return message, wrap(CodeMessage, "add the trailers", err)
+	return message, failure.Wrap(failure.Message, "add the trailers", err)
 }
 
 // cleanUp gives a message its final form, by commit.cleanup.
@@ -82,9 +84,9 @@ func (c *committer) cleanUp(message string) (_ string, err error) {
 func checkMessage(message string) error {
 	switch {
 	case strings.TrimSpace(message) == "":
-		return refusal(CodeMessage, "", "the commit message is empty", "")
+		return failure.New(failure.Message, "", "the commit message is empty", "")
 	case strings.Contains(message, "\x00"):
-		return refusal(CodeMessage, "", "the commit message holds a NUL byte", "")
+		return failure.New(failure.Message, "", "the commit message holds a NUL byte", "")
 	}
 	return nil
 }
@@ -120,9 +122,9 @@ func summarise(changes []patch.Change) string {
 	var order []patch.Op
 	counts := map[patch.Op]int{}
 	for _, change := range changes {
-		phrase := verbs[change.Op] + " " + QuotePath(change.Path)
+		phrase := verbs[change.Op] + " " + quote.Path(change.Path)
 		if change.Op == patch.Move {
-			phrase = "rename " + QuotePath(change.From) + " to " + QuotePath(change.Path)
+			phrase = "rename " + quote.Path(change.From) + " to " + quote.Path(change.Path)
 		}
 		if named = append(named, phrase); counts[change.Op] == 0 {
 			order = append(order, change.Op)

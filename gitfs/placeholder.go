@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/patch"
 )
 
@@ -41,7 +42,7 @@ func (s *session) refusePlaceholder(step patch.Step) *patch.Error {
 		return nil
 	}
 	paths := []string{step.From, step.To}
-	index, err := s.indexEntries(ruleFiles(attributesFile, paths))
+	index, err := s.index.Entries(s.ctx, ruleFiles(attributesFile, paths))
 	if err != nil {
 		return Failures(err)[0]
 	}
@@ -67,5 +68,5 @@ func refuseAnyPlaceholder(step patch.Step) *patch.Error {
 }
 
 func (p *placeholder) refusal() *patch.Error {
-	return refusal(patch.CodeNotAFile, "", "it is "+p.what, p.advice)
+	return failure.New(patch.CodeNotAFile, "", "it is "+p.what, p.advice)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
@@ -60,15 +61,15 @@ func addedPaths(rec *record.Record) (paths []string) {
 // loadRecord returns rec's transitions, and what is at their paths now.
 func (s *session) loadRecord(rec *record.Record, purpose string) (recorded []patch.Transition, present []*patch.File, err error) {
 	if present, err = s.readFiles(rec.Paths()); err != nil {
-		return nil, nil, wrap(patch.CodeIO, "read the files", err)
+		return nil, nil, failure.Wrap(patch.CodeIO, "read the files", err)
 	}
 	recorded, err = rec.Transitions(present)
-	return recorded, present, wrap(CodeRecord, purpose, err)
+	return recorded, present, failure.Wrap(failure.Record, purpose, err)
 }
 
 func (s *session) addRecord(rec *record.Record) error {
 	s.addedRecord = true
-	return wrap(CodeRecord, "write the undo record, so nothing was changed", s.journal.Add(rec))
+	return failure.Wrap(failure.Record, "write the undo record, so nothing was changed", s.journal.Add(rec))
 }
 
 // recordAhead adds the record of transitions that are about to be written.
@@ -134,7 +135,7 @@ func (a *application) finishRecord() error {
 	if err == nil && a.earlier != nil {
 		a.earlier.Discard()
 	}
-	return wrap(CodeRecord, "finish the undo record", err)
+	return failure.Wrap(failure.Record, "finish the undo record", err)
 }
 
 func (a *application) recordStop(delta *patch.Delta) error {
@@ -166,7 +167,7 @@ func (s *session) fingerprints(paths []string) (ids []string, err error) {
 	ids = make([]string, len(paths))
 	for i, file := range files {
 		if file != nil && err == nil {
-			ids[i], err = s.store.BlobID(file)
+			ids[i], err = s.location.Format.BlobID(file)
 		}
 	}
 	return ids, err

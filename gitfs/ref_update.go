@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/lock"
 	"git-codex-patch/gitfs/internal/record"
 )
 
@@ -16,14 +18,14 @@ type refUpdate struct {
 	feed   func(instruction string) error
 }
 
-func (s *session) startRefUpdate(git gitcmd.Git, reason string) *refUpdate {
-	wait := strconv.FormatInt(gitLockWait.Milliseconds(), 10)
-	cmd := git.Command(context.WithoutCancel(s.ctx),
+func (s *session) startRefUpdate(client git.Client, reason string) *refUpdate {
+	wait := strconv.FormatInt(lock.GitLockWait.Milliseconds(), 10)
+	cmd := client.Command(context.WithoutCancel(s.ctx),
 		"-c", "core.filesRefLockTimeout="+wait, "-c", "reftable.lockTimeout="+wait, "update-ref", "-m", reason, "--stdin")
 	// Git finishes even if this process group is killed, so that it leaves no lock of its own.
-	gitcmd.Detach(cmd)
+	git.Detach(cmd)
 	s.lock.ShareWith(cmd)
-	return &refUpdate{reason, gitcmd.Standby(cmd)}
+	return &refUpdate{reason, git.Standby(cmd)}
 }
 
 // anticipateCommit lets git start up while the commit is being made. If the
@@ -38,18 +40,18 @@ func (s *session) updateRef(reason, instruction string) error {
 	update := s.standby
 	switch {
 	case s.hasHook("reference-transaction"):
-		git, done, err := s.gitForHooks()
+		client, done, err := s.gitForHooks()
 		if err != nil {
 			return err
 		}
 		defer done()
-		update = s.startRefUpdate(git, reason)
+		update = s.startRefUpdate(client, reason)
 	case update != nil && update.reason == reason:
 		s.standby = nil
 	default:
 		update = s.startRefUpdate(s.hookGit, reason)
 	}
-	return wrap(CodeRefMoved, "move the branch", update.feed(instruction+"\n"))
+	return failure.Wrap(failure.RefMoved, "move the branch", update.feed(instruction+"\n"))
 }
 
 // moveHead takes HEAD along move, one compare-and-swap and one reflog entry per step.
@@ -60,7 +62,7 @@ func (s *session) moveHead(move *record.Commit, reasons []string) (int, error) {
 		return 0, err
 	}
 	if now.ref != move.Ref {
-		return 0, refusal(CodeRefMoved, "", "another branch was checked out meanwhile", "")
+		return 0, failure.New(failure.RefMoved, "", "another branch was checked out meanwhile", "")
 	}
 	old := move.Old
 	for i, id := range move.New {

@@ -16,7 +16,9 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/rootfs"
 	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/patch"
 )
@@ -30,11 +32,11 @@ type Repository struct {
 	frozen   bool   // operations keep to Config
 	unusable error  // why git cannot open the worktree's repository, if it has one
 	dir      string // that relative paths start from
-	location setup.Location
+	location git.Location
 	gitDirs  []string // that no patch may enter
-	worktree *worktree
+	worktree *rootfs.FS
 	// git runs plumbing at the top of the worktree; hookGit leaves the user's environment as it is.
-	git, hookGit gitcmd.Git
+	git, hookGit git.Client
 }
 
 // Open finds the worktree that holds dir, from which relative paths in patches
@@ -55,7 +57,7 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.worktree = newWorktree(root, r.gitDirs)
+	r.worktree = rootfs.New(root, r.gitDirs)
 	return r, nil
 }
 
@@ -70,9 +72,9 @@ func (r *Repository) Reload(ctx context.Context) (*Repository, error) {
 		return nil, err
 	}
 	if now.location.Top != r.location.Top {
-		return nil, refusal(CodeGit, "", "the folder now belongs to another worktree, "+now.location.Top, "open it again")
+		return nil, failure.New(failure.Git, "", "the folder now belongs to another worktree, "+now.location.Top, "open it again")
 	}
-	now.worktree = newWorktree(r.worktree.root, now.gitDirs)
+	now.worktree = rootfs.New(r.worktree.OSRoot(), now.gitDirs)
 	return now, nil
 }
 
@@ -86,13 +88,13 @@ func locate(ctx context.Context, dir string) (r *Repository, err error) {
 	r.location, r.Config.settings, err = setup.Find(ctx, dir)
 	r.gitDirs = []string{r.location.GitDir, r.location.CommonDir}
 	if unusable := (*setup.UnusableError)(nil); errors.As(err, &unusable) {
-		r.location, r.unusable = setup.Location{Top: unusable.Top}, unusable
+		r.location, r.unusable = git.Location{Top: unusable.Top}, unusable
 		r.gitDirs = []string{unusable.GitDir}
 	} else if err != nil {
 		return nil, err
 	}
 	// These may be relative to dir, and from here on git runs at the top.
-	r.hookGit = gitcmd.Git{Dir: r.location.Top}
+	r.hookGit = git.Client{Dir: r.location.Top}
 	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
 		r.hookGit = r.hookGit.With("GIT_DIR="+r.location.GitDir, "GIT_WORK_TREE="+r.location.Top)
 	}
@@ -101,7 +103,7 @@ func locate(ctx context.Context, dir string) (r *Repository, err error) {
 }
 
 // Close releases the handle on the worktree.
-func (r *Repository) Close() error { return r.worktree.root.Close() }
+func (r *Repository) Close() error { return r.worktree.Close() }
 
 // IsGit reports whether there is a repository that can be used, and not just a folder.
 func (r *Repository) IsGit() bool { return r.location.GitDir != "" }
@@ -115,9 +117,7 @@ func (r *Repository) HooksDir() string { return r.location.HooksDir }
 // Filesystem returns the worktree. No name, however it is spelled or linked,
 // leads out of it or into a git directory.
 func (r *Repository) Filesystem() billy.Filesystem {
-	checked := *r.worktree
-	checked.resolveLinks = true
-	return &checked
+	return r.worktree.Checked()
 }
 
 func (r *Repository) inWorktree(path string) string {
@@ -133,7 +133,7 @@ func (r *Repository) patchOptions(opts patch.Options) patch.Options {
 	if inside, ok := r.worktree.Locate(dir); ok {
 		dir = inside
 	}
-	opts.Dir, opts.Protected = dir, slices.Concat(opts.Protected, r.worktree.protected)
+	opts.Dir, opts.Protected = dir, slices.Concat(opts.Protected, r.worktree.Protected())
 	if opts.Workers == 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
@@ -152,7 +152,7 @@ func (r *Repository) RequireGit(what string) error {
 	case r.unusable != nil:
 		return &patch.Error{Code: CodeGit, Message: what + " needs the repository, which cannot be opened: " + r.unusable.Error(), Err: r.unusable}
 	}
-	return refusal(CodeNoRepository, "", fmt.Sprintf("%s needs a git repository, and there is none here", what), "")
+	return failure.New(failure.NoRepository, "", fmt.Sprintf("%s needs a git repository, and there is none here", what), "")
 }
 
 // reloadFor starts an operation, called what, that needs a repository.

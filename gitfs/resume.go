@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
@@ -107,7 +108,7 @@ func (st *staging) inheritStaging(rec, earlier *record.Record) error {
 		if old := staged[file.Path]; old != nil && old.Entry.Same(st.seen.Entries[string(file.Path)]) {
 			saved, err := earlier.Load(old.Saved)
 			if err != nil {
-				return wrap(CodeRecord, "resume", err)
+				return failure.Wrap(failure.Record, "resume", err)
 			}
 			file.Staged = &record.Staged{Entry: old.Entry, Saved: rec.Keep(saved)}
 		}

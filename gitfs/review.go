@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -57,7 +59,7 @@ func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 	}
 	for _, rec := range records {
 		if untouched := s.unfinished(rec); len(untouched) > 0 && !opts.Force {
-			return refusal(CodeStopped, "", fmt.Sprintf("application %d stopped before it reached %s", rec.ID, ListPaths(untouched)),
+			return failure.New(failure.Stopped, "", fmt.Sprintf("application %d stopped before it reached %s", rec.ID, quote.List(untouched)),
 				"apply the corrected patch, take it back with 'git codex-patch undo', or commit the half with --force")
 		}
 	}
@@ -85,7 +87,7 @@ func (s *session) commitRecords(result *Result, opts ReviewOptions) error {
 	}
 	changed, _ := changedPaths() // only for a note
 	if others := c.leftOut(changed); len(others) > 0 {
-		result.Notes = append(result.Notes, "left out, as no application made these changes: "+ListPaths(others))
+		result.Notes = append(result.Notes, "left out, as no application made these changes: "+quote.List(others))
 	}
 	if opts.DryRun {
 		return nil

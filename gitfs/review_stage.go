@@ -3,8 +3,9 @@ package gitfs
 import (
 	"slices"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -13,8 +14,8 @@ import (
 type touch struct {
 	record *record.Record
 	file   *record.File
-	last   *store.Entry // the path's index entry as the last application left it
-	origin string       // where the file that is there now started out, if anywhere
+	last   *git.Entry // the path's index entry as the last application left it
+	origin string     // where the file that is there now started out, if anywhere
 }
 
 // stageSince decides the staging of all that happened to the files of records, oldest first.
@@ -22,9 +23,9 @@ func (s *session) stageSince(records []*record.Record, opts StageOptions) (*stag
 	paths, touches := followMoves(records)
 	files, err := s.readFiles(paths)
 	if err != nil {
-		return nil, nil, wrap(patch.CodeIO, "read the files", err)
+		return nil, nil, failure.Wrap(patch.CodeIO, "read the files", err)
 	}
-	index, err := s.indexEntries(paths)
+	index, err := s.index.Entries(s.ctx, paths)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,7 +47,7 @@ func (s *session) stageSince(records []*record.Record, opts StageOptions) (*stag
 		return err
 	})
 	if err != nil {
-		return nil, nil, wrap(CodeRecord, "commit", err)
+		return nil, nil, failure.Wrap(failure.Record, "commit", err)
 	}
 	// A file that is as it started may still have a state in between staged.
 	net := patch.NewDelta(transitions).Transitions

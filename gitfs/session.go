@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"git-codex-patch/gitfs/internal/home"
+	"git-codex-patch/gitfs/internal/index"
 	"git-codex-patch/gitfs/internal/lock"
+	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 )
 
@@ -19,12 +20,8 @@ type session struct {
 	*Repository
 	ctx     context.Context
 	journal record.Journal
-	store   store.Config
-	objects store.Objects
-	index   store.Index
-	// indexOpened counts the snapshots of the index that the session has taken.
-	indexOpened int
-	prefetching sync.WaitGroup
+	objects odb.Objects
+	index   *index.File
 	// savedBlobs holds, by id, content from records that git gc may have pruned.
 	savedBlobs map[string]*patch.File
 
@@ -55,12 +52,10 @@ type Feedback struct {
 func (r *Repository) beginReading(ctx context.Context) *session {
 	s := &session{Repository: r, ctx: ctx, progress: func(string) {}, savedBlobs: map[string]*patch.File{}}
 	s.journal = record.Journal(home.Find(r.location.GitDir))
-	s.store = store.Config{
-		Git: r.git, Worktree: r.Root(), IndexFile: r.location.IndexFile, ObjectDir: r.location.ObjectDir,
-		SHA256: r.location.SHA256, NeedsGit: r.Config.needsGit(), Scratch: s.scratch,
-		MayReplace: sync.OnceValue(s.mayReplaceObjects), ConfiguredHooks: r.Config.hooks(),
-	}
-	s.objects = s.store.OpenObjects()
+	s.objects = odb.Open(odb.Options{
+		Git: r.git, Location: r.location, Config: r.Config.settings, MayReplace: sync.OnceValue(s.mayReplaceObjects), Scratch: s.scratch,
+	})
+	s.index = index.Open(index.Options{Git: r.git, Location: r.location, Config: r.Config.settings, Scratch: s.scratch})
 	return s
 }
 
@@ -72,7 +67,7 @@ func (r *Repository) begin(ctx context.Context, feedback Feedback) (*session, er
 // beginOrRead starts a session that will need the index.
 func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Feedback) (*session, error) {
 	s := r.beginReading(ctx)
-	if s.prefetchIndex(); readOnly {
+	if s.index.Prefetch(); readOnly {
 		return s, nil
 	}
 	if s.hookOutput = feedback.HookOutput; feedback.Progress != nil {
@@ -86,14 +81,11 @@ func (r *Repository) beginOrRead(ctx context.Context, readOnly bool, feedback Fe
 }
 
 func (s *session) end() {
-	s.prefetching.Wait()
 	if s.standby != nil {
 		_ = s.standby.feed("")
 	}
 	s.objects.Close()
-	if s.index != nil {
-		s.index.Close()
-	}
+	s.index.Close()
 	if s.scratchDir != "" {
 		_ = os.RemoveAll(s.scratchDir)
 	}

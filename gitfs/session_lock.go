@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/home"
 	"git-codex-patch/gitfs/internal/lock"
 	"git-codex-patch/patch"
@@ -19,7 +20,6 @@ import (
 
 const (
 	worktreeWait = 30 * time.Second
-	gitLockWait  = 5 * time.Second
 
 	// hookVariable tells a run that it was started by a hook of the run that holds the lock.
 	hookVariable = "GIT_CODEX_PATCH_HOOK"
@@ -33,7 +33,7 @@ func (s *session) waitForTurn() error {
 	s.progress("Waiting for another run")
 	switch err := s.takeLock(); {
 	case errors.Is(err, lock.ErrBusy):
-		return refusal(CodeLocked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
+		return failure.New(failure.Locked, "", fmt.Sprintf("another run has held this worktree for %v", worktreeWait), "try again when it has finished")
 	case s.ctx.Err() != nil && err != nil:
 		return err
 	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS):
@@ -42,7 +42,7 @@ func (s *session) waitForTurn() error {
 			Hint: "'git codex-patch apply --no-stage' changes the files alone",
 		}
 	case err != nil:
-		return wrap(CodeRecord, "lock the worktree", err)
+		return failure.Wrap(failure.Record, "lock the worktree", err)
 	}
 	s.began = time.Now()
 	lock.Index(s.location.IndexFile).ClearLeftovers()

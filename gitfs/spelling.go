@@ -11,8 +11,8 @@ import (
 // ignores case or Unicode form, git keeps the spelling that the index has,
 // whatever the disk or the user calls the file or its folders.
 func (s *session) withGitsSpelling(opts patch.Options) patch.Options {
-	opts.Precompose = s.Config.enabled("core.precomposeUnicode", false)
-	if !opts.Precompose && !s.Config.enabled("core.ignoreCase", false) {
+	opts.Precompose = s.Config.settings.Enabled("core.precomposeUnicode", false)
+	if !opts.Precompose && !s.Config.settings.Enabled("core.ignoreCase", false) {
 		return opts
 	}
 	listed := map[string]map[string][]string{} // by folder, then by folded name
@@ -31,7 +31,7 @@ func (s *session) withGitsSpelling(opts patch.Options) patch.Options {
 
 func (s *session) indexSpellings(dir string) map[string][]string {
 	// An index that cannot be read fails the staging, before anything is written.
-	names, _ := s.indexNames(dir)
+	names, _ := s.index.Names(s.ctx, dir)
 	spellings := make(map[string][]string, len(names))
 	for _, name := range names {
 		folded := folders.Fold(name)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/index"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/parallel"
@@ -32,9 +33,9 @@ type staging struct {
 	position    map[string]int
 	movedTo     map[string]string
 
-	seen indexView
+	seen index.View
 	// base is the index to build on: seen, less what an earlier part of the same change put there.
-	base              store.Entries
+	base              git.Entries
 	convert           *conversions // by the attributes that the worktree had when the staging began
 	rules             func() (attributeRules, error)
 	changesAttributes bool
@@ -43,8 +44,8 @@ type staging struct {
 
 // outcome is what becomes of one path in the index or in the commit.
 type outcome struct {
-	reason  Reason       // if set, the path is left as it is
-	entry   *store.Entry // nil to remove it; the id is empty while content is not stored
+	reason  Reason     // if set, the path is left as it is
+	entry   *git.Entry // nil to remove it; the id is empty while content is not stored
 	content *patch.File
 	old     *patch.File // the old entry's content, if it was read for a merge
 	whole   bool        // the entry stands for the worktree's file as it is
@@ -86,7 +87,7 @@ func (s *session) newStaging(transitions []patch.Transition, opts StageOptions) 
 	st.rules = sync.OnceValues(st.findRules)
 	paths := pathsOf(transitions)
 	var err error
-	st.seen, err = s.viewIndex(slices.Concat(paths, ruleFiles(attributesFile, paths)))
+	st.seen, err = s.index.View(s.ctx, slices.Concat(paths, ruleFiles(attributesFile, paths)))
 	st.base, st.convert = maps.Clone(st.seen.Entries), s.newConversions(paths, st.seen.Entries)
 	return st, err
 }
@@ -111,7 +112,7 @@ func (st *staging) source(t *patch.Transition) *patch.Transition {
 }
 
 // decide works out each path's new entry in target. It writes nothing.
-func (st *staging) decide(target store.Entries) ([]outcome, error) {
+func (st *staging) decide(target git.Entries) ([]outcome, error) {
 	barriers := st.barriers()
 	if err := st.askIgnoreRules(barriers); err != nil {
 		return nil, err
@@ -180,12 +181,12 @@ func (st *staging) changedBack(t *patch.Transition) bool {
 
 func (st *staging) isIgnored(path string) bool { return st.ignored[path] && st.base[path] == nil }
 
-func (st *staging) decidePath(t *patch.Transition, target store.Entries) (outcome, error) {
+func (st *staging) decidePath(t *patch.Transition, target git.Entries) (outcome, error) {
 	if st.changedBack(t) {
 		return outcome{entry: target[t.Path]}, nil
 	}
 	source := st.source(t)
-	var old *store.Entry
+	var old *git.Entry
 	if source != nil {
 		old = target[source.Path]
 	}
@@ -257,22 +258,22 @@ func (st *staging) alreadyStaged(t *patch.Transition) string {
 }
 
 // newEntry keeps the mode that git has, so that a user's own chmod stays unstaged.
-func (st *staging) newEntry(t, source *patch.Transition, old *store.Entry) *store.Entry {
-	entry := &store.Entry{Mode: filemode.Regular}
+func (st *staging) newEntry(t, source *patch.Transition, old *git.Entry) *git.Entry {
+	entry := &git.Entry{Mode: filemode.Regular}
 	if previous := st.base[t.Path]; previous != nil {
 		entry.AssumeUnchanged = previous.AssumeUnchanged
 	}
 	if source == nil && st.movedTo[t.Path] == "" {
 		old = st.base[t.Path]
 	}
-	if old != nil && (old.Mode != filemode.Symlink || !st.Config.enabled("core.symlinks", true)) {
+	if old != nil && (old.Mode != filemode.Symlink || !st.Config.settings.Enabled("core.symlinks", true)) {
 		entry.Mode = old.Mode
 	}
 	followsFile := old == nil || source == nil || st.WholeFiles || isExecutable(source.Before) != isExecutable(t.After)
 	switch {
 	case t.After.IsLink():
 		entry.Mode = filemode.Symlink
-	case !followsFile || entry.Mode == filemode.Symlink || !st.Config.enabled("core.fileMode", true):
+	case !followsFile || entry.Mode == filemode.Symlink || !st.Config.settings.Enabled("core.fileMode", true):
 	case isExecutable(t.After):
 		entry.Mode = filemode.Executable
 	default:

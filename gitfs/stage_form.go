@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 )
 
@@ -78,11 +78,11 @@ func (st *staging) keepsForm(source, t *patch.Transition) (bool, error) {
 
 // isUnfiltered reports whether old holds file's own bytes although its path has a
 // filter, as it does if it was staged before the filter was set up.
-func (st *staging) isUnfiltered(old *store.Entry, path string, file *patch.File) bool {
+func (st *staging) isUnfiltered(old *git.Entry, path string, file *patch.File) bool {
 	if how, _ := st.convert.of(path, file); how != rewritten {
 		return false
 	}
-	id, _ := st.store.BlobID(file)
+	id, _ := st.location.Format.BlobID(file)
 	return id == old.ID
 }
 
@@ -96,7 +96,7 @@ func (st *staging) filterSeesPath(filter string) bool {
 
 // mergeIntoEntry makes the change from source to t in old, an entry that holds other
 // edits than the worktree does. It sets o's content, which is nil if they overlap.
-func (st *staging) mergeIntoEntry(o *outcome, old *store.Entry, source, t *patch.Transition, keepsForm bool) (err error) {
+func (st *staging) mergeIntoEntry(o *outcome, old *git.Entry, source, t *patch.Transition, keepsForm bool) (err error) {
 	if o.old, err = st.blob(old); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (st *staging) mergeIntoEntry(o *outcome, old *store.Entry, source, t *patch
 }
 
 // mergeInWorktreeForm returns nil if the edits overlap, or if old cannot be had in that form.
-func (st *staging) mergeInWorktreeForm(old *store.Entry, blob *patch.File, source, t *patch.Transition) (*patch.File, error) {
+func (st *staging) mergeInWorktreeForm(old *git.Entry, blob *patch.File, source, t *patch.Transition) (*patch.File, error) {
 	rules, err := st.rules()
 	if err != nil {
 		return nil, err

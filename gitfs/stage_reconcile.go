@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/folders"
 )
 
 // reconcile leaves out the outcomes that cannot stand without one that is left out.
-func (st *staging) reconcile(outcomes []outcome, target store.Entries) {
+func (st *staging) reconcile(outcomes []outcome, target git.Entries) {
 	for changed := true; changed; {
 		changed = st.keepMovesWhole(outcomes, target) || st.avoidFolderClashes(outcomes, target)
 	}
@@ -17,7 +17,7 @@ func (st *staging) reconcile(outcomes []outcome, target store.Entries) {
 
 // keepMovesWhole leaves out both ends of a move if one is left out, and reports whether it changed anything.
 // The exception is a clean file that moves to an ignored path: as with git add, its removal is staged.
-func (st *staging) keepMovesWhole(outcomes []outcome, target store.Entries) (changed bool) {
+func (st *staging) keepMovesWhole(outcomes []outcome, target git.Entries) (changed bool) {
 	for i, t := range st.transitions {
 		if t.From == "" {
 			continue
@@ -49,9 +49,9 @@ func neverTracked(reason Reason) bool { return reason == Ignored || reason == Un
 
 // avoidFolderClashes leaves out a file that would need to be a folder too, since
 // making room would stage a deletion that is not the patch's.
-func (st *staging) avoidFolderClashes(outcomes []outcome, target store.Entries) (changed bool) {
+func (st *staging) avoidFolderClashes(outcomes []outcome, target git.Entries) (changed bool) {
 	staying := maps.Clone(target)
-	maps.DeleteFunc(staying, func(name string, entry *store.Entry) bool {
+	maps.DeleteFunc(staying, func(name string, entry *git.Entry) bool {
 		i, touched := st.position[name]
 		return entry == nil || touched && outcomes[i].reason == "" && outcomes[i].entry == nil
 	})

@@ -3,8 +3,9 @@ package gitfs
 import (
 	"errors"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -70,7 +71,7 @@ func (st *staging) flushIfOnlyCopy(rec *record.Record, outcomes []outcome) error
 	if err == nil {
 		return nil
 	}
-	return wrap(CodeRecord, "flush the undo record, so nothing was changed", st.journal.Flush(rec))
+	return failure.Wrap(failure.Record, "flush the undo record, so nothing was changed", st.journal.Flush(rec))
 }
 
 // gitHolds reports whether the index has all of t's old content. It is false when in doubt.
@@ -92,7 +93,7 @@ func (st *staging) gitHolds(t *patch.Transition, knownClean bool) bool {
 }
 
 // revive returns the entry that file had before rec, and stores its content again if git has pruned it.
-func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, error) {
+func (st *staging) revive(rec *record.Record, file *record.File) (*git.Entry, error) {
 	if file.Index == nil || file.Staged == nil {
 		return file.Index, nil
 	}
@@ -104,7 +105,7 @@ func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, 
 		content = patch.NewFile(0, nil)
 	} else if content == nil && err == nil {
 		if content, err = rec.Load(file.Before); content != nil {
-			if id, _ := st.store.BlobID(content); id != file.Index.ID {
+			if id, _ := st.location.Format.BlobID(content); id != file.Index.ID {
 				content, err = st.convert.converted(string(file.Path), content, nil)
 			}
 		}
@@ -113,7 +114,7 @@ func (st *staging) revive(rec *record.Record, file *record.File) (*store.Entry, 
 		return nil, err
 	}
 	entry := *file.Index
-	if entry.ID, err = st.store.BlobID(content); err == nil && st.lock != nil {
+	if entry.ID, err = st.location.Format.BlobID(content); err == nil && st.lock != nil {
 		_, err = st.objects.WriteBlobs(st.ctx, []*patch.File{content})
 	}
 	st.savedBlobs[entry.ID] = content

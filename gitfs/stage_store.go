@@ -3,7 +3,8 @@ package gitfs
 import (
 	"slices"
 
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 )
 
@@ -44,7 +45,7 @@ func (st *staging) storeContents(written bool, lists ...[]outcome) error {
 		}
 	}
 	if err := st.storeAsTheyAre(asTheyAre); err != nil {
-		return wrap(CodeGit, "store the new contents", err)
+		return failure.Wrap(failure.Git, "store the new contents", err)
 	}
 	stored, err := st.storeFromDisk(fromDisk)
 	if !stored {
@@ -53,12 +54,12 @@ func (st *staging) storeContents(written bool, lists ...[]outcome) error {
 	if err == nil {
 		err = st.storeFromMemory(convert, fromMemory)
 	}
-	return wrap(CodeGit, "convert the new contents", err)
+	return failure.Wrap(failure.Git, "convert the new contents", err)
 }
 
 // newBlobs lists each entry once. The index and the commit often share one.
 func (st *staging) newBlobs(lists [][]outcome) (blobs []newBlob) {
-	listed := map[*store.Entry]bool{}
+	listed := map[*git.Entry]bool{}
 	for _, outcomes := range lists {
 		for i, o := range outcomes {
 			if o.unstored() && !listed[o.entry] {
@@ -98,16 +99,16 @@ func (st *staging) storeFromDisk(blobs []newBlob) (stored bool, err error) {
 		return true, nil
 	}
 	var paths []string
-	var seeds []store.Update
+	var seeds []git.Update
 	for _, blob := range blobs {
 		paths = append(paths, blob.Path)
 		if old := st.previousEntry(blob); old != nil {
-			seeds = append(seeds, store.Update{Path: blob.Path, Entry: old})
+			seeds = append(seeds, git.Update{Path: blob.Path, Entry: old})
 		}
 	}
 	for _, name := range ruleFiles(attributesFile, paths) {
 		if entry := st.base[name]; entry != nil && st.at(name) == nil {
-			seeds = append(seeds, store.Update{Path: name, Entry: entry})
+			seeds = append(seeds, git.Update{Path: name, Entry: entry})
 		}
 	}
 	added, err := st.addByGit(paths, seeds)
@@ -130,7 +131,7 @@ func (st *staging) storeFromDisk(blobs []newBlob) (stored bool, err error) {
 func (st *staging) changedOnDisk(blob newBlob) bool { return !blob.After.IsAt(st.worktree, blob.Path) }
 
 // previousEntry is what the file was staged as, by which git decides whether to convert its line endings.
-func (st *staging) previousEntry(blob newBlob) *store.Entry {
+func (st *staging) previousEntry(blob newBlob) *git.Entry {
 	if blob.From != "" {
 		return st.base[blob.From]
 	}

@@ -3,8 +3,10 @@ package gitfs
 import (
 	"io/fs"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/index"
 	"git-codex-patch/gitfs/internal/record"
-	"git-codex-patch/gitfs/internal/store"
 	"git-codex-patch/patch"
 )
 
@@ -20,11 +22,11 @@ func (st *staging) freshStat(t *patch.Transition) fs.FileInfo {
 }
 
 // updates turns stored outcomes into the updates that take target to them.
-func (st *staging) updates(outcomes []outcome, target store.Entries) []store.Update {
-	var updates []store.Update
+func (st *staging) updates(outcomes []outcome, target git.Entries) []git.Update {
+	var updates []git.Update
 	for i, o := range outcomes {
 		if path := st.transitions[i].Path; o.reason == "" && !o.entry.Same(target[path]) {
-			updates = append(updates, store.Update{Path: path, Entry: o.entry})
+			updates = append(updates, git.Update{Path: path, Entry: o.entry})
 		}
 	}
 	return updates
@@ -32,10 +34,10 @@ func (st *staging) updates(outcomes []outcome, target store.Entries) []store.Upd
 
 // writeIndex stages stored outcomes. rec, if any, is told first, so that a crash in between can be undone.
 func (st *staging) writeIndex(outcomes []outcome, rec *record.Record) error {
-	var updates []store.Update
+	var updates []git.Update
 	for i, o := range outcomes {
 		t := &st.transitions[i]
-		update := store.Update{Path: t.Path, Entry: o.entry}
+		update := git.Update{Path: t.Path, Entry: o.entry}
 		if o.reason != "" {
 			update.Entry = st.base[t.Path]
 		} else if o.whole && o.entry != nil {
@@ -49,14 +51,14 @@ func (st *staging) writeIndex(outcomes []outcome, rec *record.Record) error {
 	}
 	if rec != nil {
 		if err := st.recordStaging(outcomes, rec); err != nil {
-			return wrap(CodeRecord, "record the staging", err)
+			return failure.Wrap(failure.Record, "record the staging", err)
 		}
 	}
 	return st.updateIndex(st.seen, updates)
 }
 
 // hides reports whether entry marks as skip-worktree what is not marked so far.
-func hides(entry, seen *store.Entry) bool {
+func hides(entry, seen *git.Entry) bool {
 	return entry != nil && seen != nil && entry.SkipWorktree && !seen.SkipWorktree
 }
 
@@ -69,4 +71,13 @@ func (st *staging) reasons(outcomes []outcome) map[string]Reason {
 		}
 	}
 	return reasons
+}
+
+// updateIndex makes the updates, provided that their paths are still as seen.
+func (s *session) updateIndex(seen index.View, updates []git.Update) error {
+	if err := s.index.Update(s.ctx, seen, updates); err != nil || len(updates) == 0 {
+		return err
+	}
+	_ = s.runHook(nil, "post-index-change", "0", "0") // as in git, it cannot fail the command
+	return nil
 }

@@ -1,7 +1,7 @@
 package gitfs
 
 import (
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 )
 
@@ -15,7 +15,7 @@ type textForm struct {
 	staged   *patch.File // a blob of the path, by which git decides on its line endings
 }
 
-func (c *conversions) textFormOf(path string, file *patch.File, entry *store.Entry) (textForm, error) {
+func (c *conversions) textFormOf(path string, file *patch.File, entry *git.Entry) (textForm, error) {
 	how, err := c.of(path, file)
 	if err != nil {
 		return textForm{}, err
@@ -25,7 +25,7 @@ func (c *conversions) textFormOf(path string, file *patch.File, entry *store.Ent
 }
 
 // ofEntry returns nil if the blob cannot be had in this form.
-func (f textForm) ofEntry(entry *store.Entry) *patch.File {
+func (f textForm) ofEntry(entry *git.Entry) *patch.File {
 	if f.filtered {
 		return f.convert.checkedOut(f.path, entry)
 	}

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path"
 
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
@@ -60,7 +62,7 @@ type undoing struct {
 
 func (u *undoing) run() (err error) {
 	u.progress("Undoing")
-	u.store.ClearTemporaryObjects()
+	odb.ClearTemporaryObjects(u.location)
 	if err := u.findTarget(); err != nil {
 		return err
 	}
@@ -82,7 +84,7 @@ func (u *undoing) run() (err error) {
 	}
 	opts := u.patchOptions(patch.Options{Atomic: true, FolderAccess: folderAccessOf(u.target)})
 	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), opts)
-	if err := cmp.Or(plan.Err(), u.waitForIndex()); err != nil {
+	if err := cmp.Or(plan.Err(), u.index.WaitUnlocked(u.ctx)); err != nil {
 		return err
 	}
 	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
@@ -102,12 +104,12 @@ func (u *undoing) run() (err error) {
 			return err
 		}
 	}
-	return wrap(CodeRecord, "finish the undo record", errors.Join(u.markUndone(), rec.Close()))
+	return failure.Wrap(failure.Record, "finish the undo record", errors.Join(u.markUndone(), rec.Close()))
 }
 
 func (u *undoing) findTarget() (err error) {
 	if u.opts.ID == NoRecord {
-		return refusal(CodeNothingToUndo, "", "that operation recorded nothing, so there is nothing to undo", "")
+		return failure.New(failure.NothingToUndo, "", "that operation recorded nothing, so there is nothing to undo", "")
 	}
 	if u.opts.ID != 0 {
 		u.target, err = u.journal.Find(u.opts.ID)
@@ -124,11 +126,11 @@ func (u *undoing) findTarget() (err error) {
 	case err != nil:
 		return unreadableRecord(err)
 	case u.target == nil && u.opts.ID == 0:
-		return refusal(CodeNothingToUndo, "", "there is no application to undo", "")
+		return failure.New(failure.NothingToUndo, "", "there is no application to undo", "")
 	case u.target == nil:
-		return refusal(CodeNothingToUndo, "", fmt.Sprintf("there is no application %d", u.opts.ID), "'git codex-patch log' lists them")
+		return failure.New(failure.NothingToUndo, "", fmt.Sprintf("there is no application %d", u.opts.ID), "'git codex-patch log' lists them")
 	case u.target.Undone:
-		return refusal(CodeNothingToUndo, "", fmt.Sprintf("application %d is already undone", u.opts.ID), "to apply it again, undo its undo; 'git codex-patch log' has the id")
+		return failure.New(failure.NothingToUndo, "", fmt.Sprintf("application %d is already undone", u.opts.ID), "to apply it again, undo its undo; 'git codex-patch log' has the id")
 	}
 	u.result.Undid = u.target.ID
 	u.clearTemporaryFiles(u.target)

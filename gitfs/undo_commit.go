@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 )
 
@@ -20,13 +21,13 @@ func (u *undoing) planMove() (*record.Commit, error) {
 	}
 	revert := func(why string) error {
 		if made.Back {
-			return refusal(CodeCommitted, "", "the branch has moved since this undo", "use 'git cherry-pick "+abbreviate(made.Old)+"' to bring the commit back")
+			return failure.New(failure.Committed, "", "the branch has moved since this undo", "use 'git cherry-pick "+abbreviate(made.Old)+"' to bring the commit back")
 		}
 		ids := make([]string, len(made.New))
 		for i, id := range made.New {
 			ids[len(ids)-1-i] = abbreviate(id)
 		}
-		return refusal(CodeCommitted, "", fmt.Sprintf("application %d is in commit %s, which %s", u.target.ID, ids[0], why),
+		return failure.New(failure.Committed, "", fmt.Sprintf("application %d is in commit %s, which %s", u.target.ID, ids[0], why),
 			"use 'git revert "+strings.Join(ids, " ")+"' instead")
 	}
 	switch {

@@ -3,12 +3,13 @@ package gitfs
 import (
 	"io/fs"
 
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
 )
 
 func conflict(path, message string) *patch.Error {
-	return refusal(CodeConflict, path, message+", so nothing was undone", "--force gives those edits up; undoing that undo brings them back")
+	return failure.New(failure.Conflict, path, message+", so nothing was undone", "--force gives those edits up; undoing that undo brings them back")
 }
 
 // reversed returns the recorded transitions backwards, in the same order.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -30,7 +31,7 @@ func Guard(ctx context.Context, repo *gitfs.Repository) error {
 		refusals = append(refusals, &patch.Error{
 			Code: CodeHalfPatch,
 			Message: fmt.Sprintf("this commit holds half a patch: application %d changed %s but stopped before %s",
-				half.ID, gitfs.ListPaths(half.Staged), gitfs.ListPaths(half.Untouched)),
+				half.ID, quote.List(half.Staged), quote.List(half.Untouched)),
 			Hint: fmt.Sprintf("to finish it:      git codex-patch apply CORRECTED-PATCH\n"+
 				"to undo it:        git codex-patch undo %d\n"+
 				"to commit anyway:  git -c codexPatch.guard=false commit", half.ID),

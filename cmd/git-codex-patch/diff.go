@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -67,8 +68,8 @@ func diffStat(changes []patch.Change) string {
 	for i, c := range changes {
 		var row change
 		row.Added, row.Removed, row.Binary = c.LineCounts()
-		if row.Path = gitfs.QuotePath(c.Path); c.From != "" {
-			row.Path = gitfs.QuotePath(c.From) + " => " + row.Path
+		if row.Path = quote.Path(c.Path); c.From != "" {
+			row.Path = quote.Path(c.From) + " => " + row.Path
 		}
 		rows[i], added, removed = row, added+row.Added, removed+row.Removed
 		nameWidth, most = max(nameWidth, len([]rune(row.Path))), max(most, row.Added+row.Removed)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -19,7 +20,7 @@ func (o *output) warnUnstaged(r *report) {
 		if r.Commit != nil {
 			fate = "not staged, and left out of the commit"
 		}
-		o.say("warning", gitfs.QuotePath(c.Path)+": "+fate+": "+c.Reason.Explain())
+		o.say("warning", quote.Path(c.Path)+": "+fate+": "+c.Reason.Explain())
 		if remedy := c.Reason.Remedy(); remedy != "" && !slices.Contains(remedies, remedy) {
 			remedies = append(remedies, remedy)
 		}
@@ -56,7 +57,7 @@ func (o *output) printError(e *patch.Error) {
 		o.say("", "  "+strings.ReplaceAll(rest, "\n", "\n  "))
 	}
 	if e.NearestLine > 0 && e.Code == patch.CodeNotFound {
-		o.say("", fmt.Sprintf("  the nearest place is %s:%d", gitfs.QuotePath(e.Path), e.NearestLine))
+		o.say("", fmt.Sprintf("  the nearest place is %s:%d", quote.Path(e.Path), e.NearestLine))
 	}
 	if m := e.Mismatch; m != nil {
 		expected, actual := fmt.Sprintf("expected (patch line %d)", m.PatchLine), fmt.Sprintf("actual (file line %d)", m.FileLine)
@@ -102,10 +103,10 @@ func (o *output) printStop(r *report) {
 	}
 	var names []string
 	for _, hunk := range r.NotAttempted {
-		names = append(names, fmt.Sprintf("hunk %d (%s)", hunk.Hunk, gitfs.QuotePath(hunk.Path)))
+		names = append(names, fmt.Sprintf("hunk %d (%s)", hunk.Hunk, quote.Path(hunk.Path)))
 	}
 	if len(names) > 0 && (len(names) < r.hunks || len(r.Changes) > 0) {
-		o.say("", "Not attempted: "+gitfs.ListPaths(names)+".")
+		o.say("", "Not attempted: "+quote.List(names)+".")
 	}
 	progress := fmt.Sprintf("%d of %s", r.hunks-r.pending, plural(r.hunks, "hunk"))
 	switch {

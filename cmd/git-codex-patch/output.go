@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -136,9 +137,9 @@ func (o *output) describe(op patch.Op, from, path string) string {
 	letter := map[patch.Op]string{patch.Add: "A", patch.Update: "M", patch.Delete: "D", patch.Move: "R"}[op]
 	line := o.stdout.paint(map[patch.Op]colour{patch.Add: green, patch.Update: yellow, patch.Delete: red, patch.Move: cyan}[op], letter) + " "
 	if from != "" {
-		line += gitfs.QuotePath(from) + " -> "
+		line += quote.Path(from) + " -> "
 	}
-	return line + gitfs.QuotePath(path)
+	return line + quote.Path(path)
 }
 
 func (o *output) printChanges(r *report) {

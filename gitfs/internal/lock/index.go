@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"git-codex-patch/gitfs/internal/retry"
+	"git-codex-patch/gitfs/internal/osfile"
 )
 
 // Index is the path of an index file. Its methods need the worktree's lock.
@@ -65,7 +65,7 @@ func (i Index) Replace(ctx context.Context, wait time.Duration, write func(draft
 		return err
 	}
 	if err = write(i.draft()); err == nil {
-		err = retry.Rename(i.draft(), string(i))
+		err = osfile.Rename(i.draft(), string(i))
 	}
 	// Renaming a link of the index onto the index does nothing, so the draft may remain.
 	i.removeDraft()

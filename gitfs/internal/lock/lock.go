@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// GitLockWait is how long a lock of git's own, on the index or on a ref, is waited for.
+const GitLockWait = 5 * time.Second
+
 // ErrBusy means that the wait for a lock ran out.
 var ErrBusy = errors.New("the lock is held")
 

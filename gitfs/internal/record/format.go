@@ -13,9 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/home"
-	"git-codex-patch/gitfs/internal/store"
 )
 
 const (
@@ -189,11 +188,11 @@ func (r *Record) link() bool {
 			blobs[key] = cmp.Or(blobs[key], blob)
 			content.Blob = blobs[key]
 		}
-		for _, entry := range []*store.Entry{file.Index, file.IndexAfter()} {
+		for _, entry := range []*git.Entry{file.Index, file.IndexAfter()} {
 			sound = sound && (entry == nil || entry.ID != "" && isID(entry.ID))
 		}
 	}
 	return sound
 }
 
-func isID(id string) bool { return id == "" || gitcmd.IsObjectID(id) }
+func isID(id string) bool { return id == "" || git.IsObjectID(id) }

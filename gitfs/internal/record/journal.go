@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"git-codex-patch/gitfs/internal/home"
-	"git-codex-patch/gitfs/internal/retry"
+	"git-codex-patch/gitfs/internal/osfile"
 )
 
 const (
@@ -153,7 +153,7 @@ func (r *Record) saveAs(name string) error {
 }
 
 func (r *Record) rename(name string) error {
-	err := retry.Rename(r.name, name)
+	err := osfile.Rename(r.name, name)
 	if err == nil {
 		r.name = name
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"git-codex-patch/gitfs/internal/store"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/fsfile"
 )
 
@@ -47,7 +47,7 @@ type File struct {
 	Before   *Content `json:"before,omitempty"`
 	After    *Content `json:"after,omitempty"`
 	// Index is the path's entry before the run.
-	Index *store.Entry `json:"index,omitempty"`
+	Index *git.Entry `json:"index,omitempty"`
 	// Staged is set if the run changed that entry.
 	Staged *Staged `json:"staged,omitempty"`
 }
@@ -67,14 +67,14 @@ type Remaining struct {
 
 // Staged is a change to the index.
 type Staged struct {
-	Entry *store.Entry `json:"entry,omitempty"`
+	Entry *git.Entry `json:"entry,omitempty"`
 	// Saved is the content of the replaced entry, which git gc may prune.
 	// It is left out when that entry was the staged form of Before.
 	Saved *Content `json:"saved,omitempty"`
 }
 
 // IndexAfter is the path's entry as the run left it.
-func (f *File) IndexAfter() *store.Entry {
+func (f *File) IndexAfter() *git.Entry {
 	if f.Staged != nil {
 		return f.Staged.Entry
 	}

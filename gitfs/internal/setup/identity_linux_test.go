@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/gitfs/internal/git"
 )
 
 func TestIdentityIsGitsOrIsLeftToGit(t *testing.T) {
@@ -41,7 +42,7 @@ func TestIdentityIsGitsOrIsLeftToGit(t *testing.T) {
 	} {
 		t.Run(variables, func(t *testing.T) {
 			setVariables(t, "", strings.Split(variables, "|"))
-			_, ok := Settings{}.Identity("AUTHOR", time.Now())
+			_, ok := git.Config{}.Identity("AUTHOR", time.Now())
 			gittest.Equal(t, "known without git", ok, false)
 		})
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/folders"
 )
 
@@ -31,7 +31,7 @@ func isUnknownVariable(variable string) bool {
 
 // readOrdinary answers for a worktree of the user's own with no repository
 // extension, and for a folder that is in no repository.
-func readOrdinary(dir string) (l Location, settings Settings, ok bool) {
+func readOrdinary(dir string) (l git.Location, settings git.Config, ok bool) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil || strings.Contains(dir, "\n") || slices.ContainsFunc(os.Environ(), isUnknownVariable) {
 		return l, nil, false
@@ -51,7 +51,7 @@ func readOrdinary(dir string) (l Location, settings Settings, ok bool) {
 
 // relocate sets path to a name that git reads from the top of the worktree, unless it may expand it or follow a link.
 func relocate(path *string, top, name string) bool {
-	if name == "" || name == implicitValue || name != filepath.Clean(name) || strings.ContainsAny(name[:1], "~%:") {
+	if name == "" || name == git.ImplicitValue || name != filepath.Clean(name) || strings.ContainsAny(name[:1], "~%:") {
 		return false
 	}
 	if *path = name; !filepath.IsAbs(name) {
@@ -61,16 +61,16 @@ func relocate(path *string, top, name string) bool {
 }
 
 // discover walks up from start as git does.
-func discover(start string) (Location, bool) {
+func discover(start string) (git.Location, bool) {
 	for dir := start; ; dir = filepath.Dir(dir) {
 		switch dotGit, err := os.Lstat(filepath.Join(dir, ".git")); {
 		case err == nil && isOwn(dotGit) && isOwnTop(dir, start):
 			return locateIn(dir, dotGit)
 		// A HEAD may make the folder a git directory itself.
 		case !os.IsNotExist(err) || !isMissing(filepath.Join(dir, "HEAD")):
-			return Location{}, false
+			return git.Location{}, false
 		case dir == "/":
-			return Location{Top: start}, true
+			return git.Location{Top: start}, true
 		}
 	}
 }
@@ -83,8 +83,8 @@ func isOwnTop(top, start string) bool {
 }
 
 // locateIn accepts a .git folder, and the .git file of a linked worktree.
-func locateIn(top string, dotGit fs.FileInfo) (Location, bool) {
-	l := Location{Top: top, GitDir: filepath.Join(top, ".git")}
+func locateIn(top string, dotGit fs.FileInfo) (git.Location, bool) {
+	l := git.Location{Top: top, GitDir: filepath.Join(top, ".git")}
 	if dotGit.Mode().IsRegular() {
 		var linked bool
 		l.GitDir, linked = strings.CutPrefix(onlyLine(l.GitDir), "gitdir: ")
@@ -98,7 +98,7 @@ func locateIn(top string, dotGit fs.FileInfo) (Location, bool) {
 	}
 	l.CommonDir = cmp.Or(l.CommonDir, l.GitDir)
 	head := onlyLine(l.GitDir + "/HEAD")
-	validHead := strings.HasPrefix(head, "ref: refs/") || len(head) == 40 && gitcmd.IsObjectID(head)
+	validHead := strings.HasPrefix(head, "ref: refs/") || len(head) == 40 && git.IsObjectID(head)
 	return l, validHead && folders.Exists(os.Lstat, l.CommonDir+"/objects") && folders.Exists(os.Lstat, l.CommonDir+"/refs")
 }
 

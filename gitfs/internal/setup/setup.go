@@ -14,53 +14,44 @@ import (
 	"strings"
 	"syscall"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/parallel"
 )
 
-// Location holds absolute paths with no link in them. Outside a repository only Top is set.
-type Location struct {
-	Top                 string
-	GitDir, CommonDir   string
-	IndexFile           string
-	ObjectDir, HooksDir string
-	SHA256              bool
-}
-
 // Find returns what git would use in dir, which is absolute.
-func Find(ctx context.Context, dir string) (Location, Settings, error) {
+func Find(ctx context.Context, dir string) (git.Location, git.Config, error) {
 	if location, settings, ok := readOrdinary(dir); ok {
 		return location, settings, nil
 	}
 	return askGit(ctx, dir)
 }
 
-func askGit(ctx context.Context, dir string) (Location, Settings, error) {
-	git := gitcmd.Git{Dir: dir}
+func askGit(ctx context.Context, dir string) (git.Location, git.Config, error) {
+	client := git.Client{Dir: dir}
 	listConfig := parallel.Start(func() (string, error) {
 		// GIT_CONFIG makes git config read one file alone. Every other command ignores it.
-		cmd := git.Command(ctx, "config", "-z", "--list")
+		cmd := client.Command(ctx, "config", "-z", "--list")
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "GIT_CONFIG=") })
-		return gitcmd.Output(cmd)
+		return git.Output(cmd)
 	})
-	location, err := askLocation(ctx, git)
+	location, err := askLocation(ctx, client)
 	listing, configErr := listConfig()
-	settings := Settings{}
-	for _, item := range gitcmd.Fields(listing) {
+	settings := git.Config{}
+	for _, item := range git.Fields(listing) {
 		key, value, hasValue := strings.Cut(item, "\n")
 		if !hasValue {
-			value = implicitValue
+			value = git.ImplicitValue
 		}
 		settings[key] = value
 	}
 	return location, settings, cmp.Or(err, configErr)
 }
 
-func askLocation(ctx context.Context, git gitcmd.Git) (l Location, err error) {
-	output, err := git.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+func askLocation(ctx context.Context, client git.Client) (l git.Location, err error) {
+	output, err := client.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "index", "--git-path", "objects", "--git-path", "hooks", "--show-object-format")
 	if err != nil {
-		return explainFailure(git.Dir, err)
+		return explainFailure(client.Dir, err)
 	}
 	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	if len(lines) != 7 {
@@ -69,7 +60,9 @@ func askLocation(ctx context.Context, git gitcmd.Git) (l Location, err error) {
 	for i, field := range []*string{&l.Top, &l.GitDir, &l.CommonDir, &l.IndexFile, &l.ObjectDir, &l.HooksDir} {
 		*field = filepath.FromSlash(lines[i])
 	}
-	l.SHA256 = lines[6] != "sha1"
+	if lines[6] != "sha1" {
+		l.Format = git.SHA256
+	}
 	return l, nil
 }
 

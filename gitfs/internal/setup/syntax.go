@@ -1,11 +1,17 @@
 package setup
 
-import "strings"
+import (
+	"strings"
+
+	"git-codex-patch/gitfs/internal/git"
+)
+
+type scopes git.Config
 
 // parse adds the settings in a file of git-config(1)'s syntax. It declines what is
 // wrong, rare or read differently by different gits. go-git's decoder cannot tell a
 // bare key, which is true, from an empty value, which is false.
-func (s Settings) parse(text string) bool {
+func (s scopes) parse(text string) bool {
 	if strings.ContainsAny(text, "\r\x00") {
 		return false
 	}
@@ -22,11 +28,11 @@ func (s Settings) parse(text string) bool {
 			section, ok = parseHeader(strings.TrimRight(line, " \t"))
 		default:
 			name, _, hasValue := strings.Cut(line, "=")
-			value := implicitValue
+			value := git.ImplicitValue
 			if hasValue {
 				value, rest, ok = parseValue(text[len(name)+1:])
 			}
-			key, valid := canonicalKey(section + "." + strings.TrimRight(name, " \t"))
+			key, valid := git.CanonicalKey(section + "." + strings.TrimRight(name, " \t"))
 			s[key], ok = value, ok && valid && !strings.Contains(name, ".")
 		}
 		if text = rest; !ok {
@@ -39,7 +45,7 @@ func (s Settings) parse(text string) bool {
 func parseHeader(line string) (section string, ok bool) {
 	inside, closed := strings.CutSuffix(line[1:], "]")
 	section, quoted, nested := strings.Cut(inside, ` "`)
-	if ok = closed && isName(section); !nested {
+	if ok = closed && git.IsName(section); !nested {
 		return section, ok
 	}
 	subsection, closed := strings.CutSuffix(quoted, `"`)

@@ -44,7 +44,7 @@ func TestPropertyWhatIsParsedIsWhatGitLists(t *testing.T) {
 	t.Setenv("GIT_CONFIG_COUNT", "0")
 	rounds, parsed := 10*gittest.Rounds("ROUNDS", 50), 0
 	for seed := range rounds {
-		text, got := randomConfig(rand.New(rand.NewPCG(uint64(seed), 0))), Settings{}
+		text, got := randomConfig(rand.New(rand.NewPCG(uint64(seed), 0))), scopes{}
 		if !got.parse(text) {
 			continue
 		}

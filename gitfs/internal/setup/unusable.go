@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-codex-patch/gitfs/internal/gitcmd"
+	"git-codex-patch/gitfs/internal/git"
 )
 
 // UnusableError is a worktree whose repository git will not or cannot open: it is
@@ -23,30 +23,30 @@ func (e *UnusableError) Unwrap() error { return e.Err }
 
 // explainFailure returns what it means that git found no worktree around dir:
 // a plain folder, an [*UnusableError], or failure as it is.
-func explainFailure(dir string, failure error) (Location, error) {
+func explainFailure(dir string, failure error) (git.Location, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
-		return Location{}, failure
+		return git.Location{}, failure
 	}
 	noneFound := strings.Contains(failure.Error(), "not a git repository (or any")
 	top, found := nearestWorktree(dir)
 	if found && os.Getenv("GIT_DIR") == "" {
 		gitDir, linked := gitDirOf(top)
 		_, headErr := os.Lstat(filepath.Join(gitDir, "HEAD"))
-		_, noGit := gitcmd.Path()
+		_, noGit := git.Path()
 		switch {
 		case errors.Is(headErr, fs.ErrPermission):
 			// Git may just pass over a .git that it cannot look into.
-			return Location{}, &UnusableError{top, gitDir, headErr}
+			return git.Location{}, &UnusableError{top, gitDir, headErr}
 		case noneFound:
 		case strings.Contains(failure.Error(), "safe.directory"), linked && headErr != nil, noGit != nil:
-			return Location{}, &UnusableError{top, gitDir, failure}
+			return git.Location{}, &UnusableError{top, gitDir, failure}
 		}
 	}
 	if noneFound {
-		return Location{Top: dir}, nil
+		return git.Location{Top: dir}, nil
 	}
-	return Location{}, failure
+	return git.Location{}, failure
 }
 
 // gitDirOf follows the .git file of a linked worktree or a submodule.

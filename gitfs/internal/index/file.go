@@ -1,0 +1,106 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+)
+
+// ErrRestaged means that another process staged one of the paths after the caller had looked at it.
+var ErrRestaged = errors.New("another git process staged one of the files meanwhile")
+
+// Options describes the repository whose index is opened.
+type Options struct {
+	// Git runs at the top of the worktree, for an index that only git can read or write.
+	Git git.Client
+	// Location says where the index and the worktree are.
+	Location git.Location
+	// Config decides whether git has to do the writing.
+	Config git.Config
+	// Scratch returns a new private folder, which the caller removes in the end.
+	Scratch func() (string, error)
+}
+
+// File is a repository's index. It always answers from the index as it is now,
+// and reads it again if another process has replaced it. It is not safe for concurrent use.
+type File struct {
+	opts Options
+
+	prefetching sync.WaitGroup
+	current     state // nil until the first read
+	generation  int   // counts the times that the index has been read
+}
+
+// View is what the index said about some paths at one moment.
+type View struct {
+	// Entries holds the paths' entries, and those above and below them.
+	Entries git.Entries
+
+	generation int
+}
+
+// Open returns the index of a repository. It reads nothing yet.
+func Open(opts Options) *File { return &File{opts: opts} }
+
+// Prefetch starts to read the index, so that the caller can do something else meanwhile.
+func (f *File) Prefetch() {
+	f.prefetching.Go(func() { _ = f.reread() }) // the next query meets the error again
+}
+
+// Close releases the memory that holds the index.
+func (f *File) Close() {
+	f.prefetching.Wait()
+	if f.current != nil {
+		f.current.Close()
+	}
+}
+
+// Entries returns the entries of paths, and any that lie above or below one of them.
+func (f *File) Entries(ctx context.Context, paths []string) (git.Entries, error) {
+	if err := f.freshen(); err != nil {
+		return nil, err
+	}
+	entries, err := f.current.Entries(ctx, paths)
+	return entries, failure.Wrap(failure.Git, "read the index", err)
+}
+
+// Names lists the files and folders that lie directly in dir, which is empty for the top.
+func (f *File) Names(ctx context.Context, dir string) ([]string, error) {
+	if err := f.freshen(); err != nil {
+		return nil, err
+	}
+	return f.current.Names(ctx, dir)
+}
+
+// View is Entries for a caller that goes on to call [File.Update].
+func (f *File) View(ctx context.Context, paths []string) (View, error) {
+	entries, err := f.Entries(ctx, paths)
+	return View{Entries: entries, generation: f.generation}, err
+}
+
+// freshen reads the index, unless what has been read is still current.
+func (f *File) freshen() error {
+	f.prefetching.Wait()
+	if f.current == nil || f.current.Stale() {
+		return f.reread()
+	}
+	return nil
+}
+
+func (f *File) reread() error {
+	newIsPlain := f.opts.Config.String("index.version") == "" && !f.opts.Config.Enabled("feature.manyFiles", false) && os.Getenv("GIT_INDEX_VERSION") == ""
+	fresh, err := f.opts.open(newIsPlain)
+	if err != nil {
+		return failure.Wrap(failure.Git, "read the index", err)
+	}
+	if f.current != nil {
+		f.current.Close()
+	}
+	f.current = fresh
+	f.generation++
+	return nil
+}

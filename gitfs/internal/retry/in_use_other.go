@@ -1,6 +1,0 @@
-//go:build !windows
-
-package retry
-
-// Elsewhere an open file can be renamed and removed like any other.
-func isInUse(error) bool { return false }
