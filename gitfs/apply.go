@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"git-codex-patch/gitfs/internal/git"
@@ -39,7 +40,7 @@ func (r *Repository) Preview(ctx context.Context, p *patch.Patch, opts patch.Opt
 	a := newApplication(p, ApplyOptions{Options: opts, NoStage: true, Check: true})
 	err := a.start(ctx, r)
 	if a.earlier != nil && len(a.result.Pending) < len(p.Hunks) {
-		transitions, resumed := a.withEarlier(a.result.Transitions), byPath(a.opts.Resume)
+		transitions, resumed := a.withEarlier(a.result.Transitions), byPath(a.opts.Host.Resume)
 		for i, t := range transitions {
 			if earlier := resumed[t.Path]; earlier != nil {
 				transitions[i].Before, transitions[i].From = earlier.After, ""
@@ -92,7 +93,7 @@ func (a *application) start(ctx context.Context, r *Repository) (err error) {
 	case !a.opts.NoStage:
 		return r.RequireGit("staging")
 	default:
-		a.opts.Veto = refuseAnyPlaceholder
+		a.opts.Host.Veto = refuseAnyPlaceholder
 		return a.writeUnrecorded(ctx, r, "git cannot open the repository")
 	}
 	a.session, err = r.beginOrRead(ctx, a.opts.Check, a.opts.Feedback)
@@ -113,7 +114,7 @@ func (a *application) start(ctx context.Context, r *Repository) (err error) {
 // consultGit lets the plan ask what only git knows about a file.
 func (a *application) consultGit() {
 	a.opts.Options = a.withGitsSpelling(a.opts.Options)
-	a.opts.Recoverable, a.opts.Veto = a.recoverable, a.refusePlaceholder
+	a.opts.Recoverable, a.opts.Host.Veto = a.recoverable, a.refusePlaceholder
 }
 
 // writeUnrecorded changes the files alone. In a repository, why says what keeps the record from being written.
@@ -204,7 +205,7 @@ func (a *application) suggestFiles() {
 		if name := path.Base(err.Path); err.Code == patch.CodeMissingFile && err.Hint == "" && !strings.ContainsAny(name, `*?[\`) {
 			listing, _ := a.git.Run(a.ctx, "ls-files", "-z", "--", ":(top,glob,icase)**/"+name)
 			found := git.Fields(listing)
-			if len(found) > 0 && found[0] != a.plan.Paths[err.Hunk-1][0] {
+			if len(found) > 0 && found[0] != a.plan.Footprint.Paths[err.Hunk-1][0] {
 				err.Cause, err.Hint = patch.CauseSimilarFile, "the repository has "+strings.Join(found[:min(mostNames, len(found))], ", ")
 			}
 		}
@@ -245,12 +246,19 @@ func (a *application) write() error {
 	delta, err := a.plan.Write(a.ctx)
 	<-stored
 	a.report(delta)
+	written := byPath(delta.Transitions)
+	a.staging.transitions = slices.Clone(a.staging.transitions)
+	for i, t := range a.staging.transitions {
+		if written[t.Path] != nil {
+			a.staging.transitions[i].After = written[t.Path].After // which has its stat data now
+		}
+	}
 
 	if !a.opts.NoStage && (err == nil || !a.opts.Atomic && len(delta.Transitions) > 0) {
 		a.progress("Staging")
-		if stageErr := a.stage(len(Failures(err)) == len(a.plan.Errors)); stageErr != nil {
+		if stageErr := a.stage(delta.Receipt.AsPlanned); stageErr != nil {
 			if err = errors.Join(err, stageErr); a.opts.Atomic {
-				delta, rollbackErr := a.plan.Rollback()
+				delta, rollbackErr := delta.Receipt.Rollback()
 				a.report(delta)
 				err = errors.Join(err, rollbackErr)
 			}

@@ -26,7 +26,7 @@ func (s *session) clearTemporaryFiles(rec *record.Record) {
 	existed := foldersOf(rec)
 	for _, name := range addedPaths(rec) {
 		for dir := range folders.Above(name) {
-			if existed[dir] != 0 {
+			if existed[dir].Mode != 0 {
 				break
 			}
 			if folders.Exists(worktree.Lstat, dir) {

@@ -36,12 +36,12 @@ func placeholderIn(file *patch.File) *placeholder {
 
 // refusePlaceholder keeps a patch from editing a placeholder, or moving it away
 // from its filter: either would commit it as if it were the file.
-func (s *session) refusePlaceholder(step patch.Step) *patch.Error {
-	found := placeholderIn(step.File)
+func (s *session) refusePlaceholder(file *patch.File, from, to string, edits bool) *patch.Error {
+	found := placeholderIn(file)
 	if found == nil {
 		return nil
 	}
-	paths := []string{step.From, step.To}
+	paths := []string{from, to}
 	index, err := s.index.Entries(s.ctx, ruleFiles(attributesFile, paths))
 	if err != nil {
 		return Failures(err)[0]
@@ -50,18 +50,18 @@ func (s *session) refusePlaceholder(step patch.Step) *patch.Error {
 	if err != nil {
 		return Failures(err)[0]
 	}
-	filter := attributes[step.From]["filter"]
+	filter := attributes[from]["filter"]
 	hasFilter := filter != "" && filter != "unset" // without one it is a file like any other, such as a test's fixture
-	staysUnderFilter := attributes[step.To]["filter"] == filter
-	if !hasFilter || staysUnderFilter && !step.Edits {
+	staysUnderFilter := attributes[to]["filter"] == filter
+	if !hasFilter || staysUnderFilter && !edits {
 		return nil
 	}
 	return found.refusal()
 }
 
 // refuseAnyPlaceholder is for a repository whose attributes git cannot be asked for.
-func refuseAnyPlaceholder(step patch.Step) *patch.Error {
-	if found := placeholderIn(step.File); found != nil && step.Edits {
+func refuseAnyPlaceholder(file *patch.File, from, to string, edits bool) *patch.Error {
+	if found := placeholderIn(file); found != nil && edits {
 		return found.refusal()
 	}
 	return nil

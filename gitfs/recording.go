@@ -1,7 +1,6 @@
 package gitfs
 
 import (
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -24,28 +23,20 @@ func (st *staging) describe(rec *record.Record) error {
 }
 
 func recordFolders(plan *patch.Plan) (list []record.Folder) {
-	for _, name := range slices.Sorted(maps.Keys(plan.Folders)) {
+	for _, name := range slices.Sorted(maps.Keys(plan.Footprint.Folders)) {
 		list = append(list, record.Folder{
-			Path: record.Path(name), Permissions: record.PermissionsOf(plan.Folders[name]), Access: plan.FolderAccess[name],
+			Path: record.Path(name), Permissions: record.PermissionsOf(plan.Footprint.Folders[name].Mode), Access: plan.Footprint.Folders[name].Access,
 		})
 	}
 	return list
 }
 
-func folderAccessOf(rec *record.Record) map[string]*fsfile.Access {
-	access := map[string]*fsfile.Access{}
+func foldersOf(rec *record.Record) map[string]fsfile.Folder {
+	folders := map[string]fsfile.Folder{}
 	for _, folder := range rec.Folders {
-		access[string(folder.Path)] = folder.Access
+		folders[string(folder.Path)] = fsfile.Folder{Mode: folder.Permissions.Mode(), Access: folder.Access}
 	}
-	return access
-}
-
-func foldersOf(rec *record.Record) map[string]fs.FileMode {
-	modes := map[string]fs.FileMode{}
-	for _, folder := range rec.Folders {
-		modes[string(folder.Path)] = folder.Permissions.Mode()
-	}
-	return modes
+	return folders
 }
 
 // addedPaths lists the files of rec that were not there before it.
@@ -95,7 +86,7 @@ func (a *application) startRecord() error {
 		})
 		existing = append(existing, a.earlier.Folders...)
 	}
-	a.record = &record.Record{TempPrefix: a.plan.TempPrefix, Folders: existing}
+	a.record = &record.Record{TempPrefix: a.plan.Footprint.TempPrefix, Folders: existing}
 	if err := a.staging.describe(a.record); err != nil {
 		return err
 	}
@@ -121,7 +112,7 @@ func (a *application) noteProgress(pending []int) {
 // finishRecord makes the record say what really happened.
 func (a *application) finishRecord() error {
 	delta := &a.result.Delta
-	if len(delta.Pending) > 0 && delta.Exact && !a.plan.Wrote() {
+	if len(delta.Pending) > 0 && delta.Exact && !delta.Receipt.Wrote {
 		a.record.Discard()
 		return nil
 	}
@@ -144,7 +135,7 @@ func (a *application) recordStop(delta *patch.Delta) error {
 	}
 	var remaining []string
 	for _, hunk := range delta.Pending {
-		remaining = append(remaining, a.plan.Paths[hunk-1]...)
+		remaining = append(remaining, a.plan.Footprint.Paths[hunk-1]...)
 	}
 	slices.Sort(remaining)
 	remaining = slices.Compact(remaining)

@@ -21,6 +21,7 @@ import (
 	"git-codex-patch/gitfs/internal/rootfs"
 	"git-codex-patch/gitfs/internal/setup"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/overlay"
 )
 
 // Repository is a git worktree, or a plain folder where there is none.
@@ -141,7 +142,7 @@ func (r *Repository) patchOptions(opts patch.Options) patch.Options {
 }
 
 func (r *Repository) readFiles(paths []string) ([]*patch.File, error) {
-	return patch.ReadFiles(r.worktree, paths, r.patchOptions(patch.Options{}))
+	return overlay.ReadFiles(r.worktree, paths, r.worktree.Protected(), runtime.GOMAXPROCS(0))
 }
 
 // RequireGit returns nil if there is a repository that can be used. Otherwise the error says why what cannot be done.

@@ -63,7 +63,7 @@ func (a *application) findStopped() error {
 		}
 		transitions[i].After = files[i]
 	}
-	a.earlier, a.opts.Resume = rec, transitions
+	a.earlier, a.opts.Host.Resume = rec, transitions
 	return nil
 }
 
@@ -74,7 +74,7 @@ func (a *application) withEarlier(transitions []patch.Transition) []patch.Transi
 		return transitions
 	}
 	all, listed := slices.Clone(transitions), byPath(transitions)
-	for _, t := range a.opts.Resume {
+	for _, t := range a.opts.Host.Resume {
 		if listed[t.Path] == nil {
 			all = append(all, patch.Transition{Path: t.Path, Before: t.Before, After: t.Before})
 		}

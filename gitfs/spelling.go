@@ -11,12 +11,12 @@ import (
 // ignores case or Unicode form, git keeps the spelling that the index has,
 // whatever the disk or the user calls the file or its folders.
 func (s *session) withGitsSpelling(opts patch.Options) patch.Options {
-	opts.Precompose = s.Config.settings.Enabled("core.precomposeUnicode", false)
-	if !opts.Precompose && !s.Config.settings.Enabled("core.ignoreCase", false) {
+	opts.Host.Precompose = s.Config.settings.Enabled("core.precomposeUnicode", false)
+	if !opts.Host.Precompose && !s.Config.settings.Enabled("core.ignoreCase", false) {
 		return opts
 	}
 	listed := map[string]map[string][]string{} // by folder, then by folded name
-	opts.Spelling = func(dir, name string) string {
+	opts.Host.Spelling = func(dir, name string) string {
 		if listed[dir] == nil {
 			listed[dir] = s.indexSpellings(dir)
 		}

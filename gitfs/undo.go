@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/fsfile"
 )
 
 // UndoOptions control [Repository.Undo].
@@ -82,13 +82,13 @@ func (u *undoing) run() (err error) {
 	if err != nil {
 		return err
 	}
-	opts := u.patchOptions(patch.Options{Atomic: true, FolderAccess: folderAccessOf(u.target)})
+	opts := u.patchOptions(patch.Options{Atomic: true})
 	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), opts)
 	if err := cmp.Or(plan.Err(), u.index.WaitUnlocked(u.ctx)); err != nil {
 		return err
 	}
 	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
-	rec := &record.Record{TempPrefix: plan.TempPrefix, Folders: recordFolders(plan), Undoes: u.target.ID, Commit: move}
+	rec := &record.Record{TempPrefix: plan.Footprint.TempPrefix, Folders: recordFolders(plan), Undoes: u.target.ID, Commit: move}
 	if err := st.describe(rec); err != nil {
 		return err
 	}
@@ -140,10 +140,10 @@ func (u *undoing) findTarget() (err error) {
 	return nil
 }
 
-func (u *undoing) foldersToKeep() map[string]fs.FileMode {
+func (u *undoing) foldersToKeep() map[string]fsfile.Folder {
 	folders := foldersOf(u.target)
-	if current := path.Clean(u.patchOptions(patch.Options{}).Dir); folders[current] == 0 {
-		folders[current] = 0
+	if current := path.Clean(u.patchOptions(patch.Options{}).Dir); folders[current].Mode == 0 {
+		folders[current] = fsfile.Folder{}
 	}
 	return folders
 }
@@ -163,7 +163,7 @@ func (u *undoing) write(plan *patch.Plan, st *staging, outcomes []outcome, rec *
 		}
 		if err != nil {
 			var rollbackErr error
-			delta, rollbackErr = plan.Rollback()
+			delta, rollbackErr = delta.Receipt.Rollback()
 			err = errors.Join(err, rollbackErr)
 		}
 	}

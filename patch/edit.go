@@ -18,7 +18,8 @@ type edited struct {
 func failedEdit(err *Error) edited { return edited{errs: Errors{err}} }
 
 // edit locates every chunk in old, and only then computes the new content.
-func edit(old *File, chunks []Chunk, opts *Options) edited {
+func edit(old *File, chunks []Chunk, rules policy) edited {
+	opts := rules.opts
 	if old.Size() > MaxFileSize {
 		return failedEdit(newError(CodeTooLarge, fmt.Sprintf("the file is over the limit of %d GiB for an update", MaxFileSize>>30)))
 	}

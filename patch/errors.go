@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
+	"git-codex-patch/patch/overlay"
 )
 
 // Code is a stable name for a kind of failure.
@@ -34,41 +35,65 @@ const (
 	CodeInterrupted    Code = "interrupted"     // the context ended
 )
 
+// Where a Code covers several situations, errors.Is tells these apart, so that a caller can give advice in its own terms.
+var (
+	// ErrUnrecoverable is a [CodeExists] for a file that [Options.Recoverable] has not vouched for.
+	ErrUnrecoverable = errors.New("the file exists, and its content is not safe anywhere else")
+	// ErrOverwritesHunk is a [CodeExists] for a file that the same patch has written.
+	ErrOverwritesHunk = errors.New("the file exists, and an earlier hunk wrote it")
+	// ErrAbsolutePath is a [CodeOutside] that [Options.StripPrefix] may cure.
+	ErrAbsolutePath = overlay.ErrAbsolutePath
+)
+
 // Error is one failure. Numbers count from 1, and are 0 where they do not apply.
 type Error struct {
-	Code        Code   `json:"code"`
-	Hunk        int    `json:"hunk,omitempty"`
-	Chunk       int    `json:"chunk,omitempty"`
-	PatchLine   int    `json:"patchLine,omitempty"`
-	Path        string `json:"path,omitempty"`
-	NearestLine int    `json:"nearestLine,omitempty"` // where the chunk comes closest to fitting
-	Message     string `json:"message"`
+	// Code is its kind.
+	Code Code `json:"code"`
+	// Hunk counts through the patch, and Chunk through that hunk.
+	Hunk  int `json:"hunk,omitempty"`
+	Chunk int `json:"chunk,omitempty"`
+	// PatchLine is the line of the input that it is about.
+	PatchLine int `json:"patchLine,omitempty"`
+	// Path is the file that it is about.
+	Path string `json:"path,omitempty"`
+	// NearestLine is where in the file the chunk comes closest to fitting.
+	NearestLine int `json:"nearestLine,omitempty"`
+	// Message says what went wrong, without the place.
+	Message string `json:"message"`
 	// Mismatch is the first line that differs at NearestLine.
 	Mismatch *Mismatch `json:"mismatch,omitempty"`
-	Cause    Cause     `json:"cause,omitempty"`
+	// Cause is the likely reason, where one can be told.
+	Cause Cause `json:"cause,omitempty"`
 	// Hint says what probably went wrong and what to do about it.
 	Hint string `json:"hint,omitempty"`
-	Err  error  `json:"-"`
+	// Err is the error behind it, such as one of the filesystem.
+	Err error `json:"-"`
 }
 
 // Mismatch is a line of a chunk beside the line that the file has in its place.
 type Mismatch struct {
-	PatchLine int    `json:"patchLine"`
-	FileLine  int    `json:"fileLine"` // 0 past the end of the file
-	Expected  string `json:"expected"`
-	Actual    string `json:"actual"`
+	// PatchLine is the number of the chunk's line.
+	PatchLine int `json:"patchLine"`
+	// FileLine is the number of the file's line, or 0 past the edge of the file.
+	FileLine int `json:"fileLine"`
+	// Expected is the chunk's text, and Actual the file's.
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
 }
 
+// Error returns the message after its path and its place in the patch. It leaves out the hint.
 func (e *Error) Error() string {
 	var place []string
-	for _, part := range []struct {
-		name   string
-		number int
-	}{{"hunk", e.Hunk}, {"chunk", e.Chunk}, {"patch line", e.PatchLine}} {
-		if part.number > 0 {
-			place = append(place, fmt.Sprint(part.name, " ", part.number))
-		}
+	if e.Hunk > 0 {
+		place = append(place, fmt.Sprint("hunk ", e.Hunk))
 	}
+	if e.Chunk > 0 {
+		place = append(place, fmt.Sprint("chunk ", e.Chunk))
+	}
+	if e.PatchLine > 0 {
+		place = append(place, fmt.Sprint("patch line ", e.PatchLine))
+	}
+
 	message := e.Message
 	if len(place) > 0 {
 		message = strings.Join(place, ", ") + ": " + message
@@ -79,19 +104,30 @@ func (e *Error) Error() string {
 	return message
 }
 
+// Unwrap returns Err.
 func (e *Error) Unwrap() error { return e.Err }
 
 // Errors is every failure of one patch, in patch order. errors.As finds the first *Error.
 type Errors []*Error
 
+// Error puts each failure on a line of its own.
 func (list Errors) Error() string { return errors.Join(list.Unwrap()...).Error() }
 
+// Unwrap lets errors.Is and errors.As look at each failure.
 func (list Errors) Unwrap() []error {
 	all := make([]error, len(list))
 	for i, err := range list {
 		all[i] = err
 	}
 	return all
+}
+
+// listOf returns an empty list for nil.
+func listOf(err *Error) Errors {
+	if err == nil {
+		return nil
+	}
+	return Errors{err}
 }
 
 func (list Errors) orNil() error {
@@ -103,10 +139,13 @@ func (list Errors) orNil() error {
 
 // Note is something that worked but is worth knowing, such as a loose match.
 type Note struct {
-	Path    string
+	// Path is the hunk's, as written.
+	Path string
+	// Message says what was done.
 	Message string
 }
 
+// String puts the path before the message.
 func (n Note) String() string { return n.Path + ": " + n.Message }
 
 func newError(code Code, message string) *Error { return &Error{Code: code, Message: message} }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/internal/fault"
 )
 
@@ -70,7 +71,7 @@ func (u *unwrapper) unwrapText(text string) ([]Hunk, *Error) {
 // within records that hunks apply from dir.
 func within(dir string, hunks []Hunk) []Hunk {
 	for i := range hunks {
-		hunks[i].Dir = joinDir(dir, hunks[i].Dir)
+		hunks[i].Dir = folders.Join(dir, hunks[i].Dir)
 	}
 	return hunks
 }

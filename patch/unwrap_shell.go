@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/internal/fault"
 )
 
@@ -56,7 +57,7 @@ func (s *shellState) enter(commands []string, number int) *Error {
 				return newError(CodeSyntax, "cannot tell which folder "+fault.Excerpt(command)+" changes to").at(number).
 					hint("name the folder literally, as in: cd DIR && apply_patch <<'EOF'")
 			}
-			s.dir = joinDir(s.dir, dir)
+			s.dir = folders.Join(s.dir, dir)
 		}
 	}
 	if s.dir == "" && s.leftDir {

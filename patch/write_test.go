@@ -220,23 +220,70 @@ func TestHardLinksToOneFileCanBothBePatched(t *testing.T) {
 	gittest.Equal(t, "the files", folder.Shell("cat a b"), "1\n2\n")
 }
 
-func TestWritingAgainMakesWhatIsMissing(t *testing.T) {
-	before, after := files{"a": "A\n", "b": "B\n", "c": "C\n"}, files{"a": "1\n", "d/b": "B\n", "n": "N\n"}
-	disk, broken := fill(t, osfs.New(t.TempDir()), before), true
+func TestAPlanCanBeWrittenAgainAfterARollback(t *testing.T) {
+	before := files{"a": "A\n", "b": "B\n", "c": "C\n"}
+	after := files{"a": "1\n", "d/b": "B\n", "n": "N\n"}
+	disk := fill(t, osfs.New(t.TempDir()), before)
+	broken := true
 	fsys := &faulty{Filesystem: disk, fails: func(_ int, name string) bool { return broken && name == "remove c" }}
-	plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(replace("a", "A", "1"), move("b", "d/b"), remove("c"), add("n", "N\n"))), patch.Options{})
-	_, err := plan.Write(t.Context())
+	hunks := replace("a", "A", "1") + move("b", "d/b") + remove("c") + add("n", "N\n")
+	plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
+
+	delta, err := plan.Write(t.Context())
 	gittest.Equal(t, "whether the first write failed", errors.Is(err, errInjected), true)
+	gittest.Equal(t, "whether it went as planned", delta.Receipt.AsPlanned, false)
 	broken = false
-	for _, since := range []string{"a failure", "a rollback"} {
-		delta, err := plan.Write(t.Context())
+	for _, since := range []string{"a failure", "a whole write"} {
+		left, err := delta.Receipt.Rollback()
 		gittest.Must(t, err)
+		gittest.Same(t, "rolled back after "+since, contentsOf(t, disk), before)
+		gittest.Equal(t, "what is left after "+since, fmt.Sprint(summary(left), left.RolledBack, left.Pending), "true [1 2 3 4]")
+
+		delta, err = plan.Write(t.Context())
+		gittest.Must(t, err)
+		gittest.Equal(t, "whether it went as planned", delta.Receipt.AsPlanned, true)
 		gittest.Same(t, "written after "+since, contentsOf(t, disk), after)
 		gittest.Same(t, "the delta after "+since, replay(t, before, delta), after)
-		_, err = plan.Rollback()
-		gittest.Must(t, err)
-		gittest.Same(t, "rolled back", contentsOf(t, disk), before)
 	}
+
+	again, err := plan.Write(t.Context())
+	gittest.Equal(t, "the code of a write on top of the last", firstError(t, err).Code, patch.CodeChanged)
+	gittest.Equal(t, "its delta", summary(again), "")
+	gittest.Same(t, "the files", contentsOf(t, disk), after)
+}
+
+func TestWritingLeavesThePlanAsItWas(t *testing.T) {
+	disk := fill(t, osfs.New(t.TempDir()), files{"a": "A\n", "b": "B\n"})
+	hunks := replace("a", "A", "1") + move("b", "c") + add("n", "N\n") + remove("absent")
+	plan := patch.NewPlan(disk, gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
+	describe := func() string {
+		text := fmt.Sprintf("%+v", *plan)
+		for _, change := range plan.Changes {
+			text += fmt.Sprintf("%+v %+v", change.Old, change.New)
+		}
+		return text
+	}
+	planned := describe()
+
+	delta, _ := plan.Write(t.Context())
+	gittest.Equal(t, "the delta", summary(delta), "update a, move b c, add n")
+	gittest.Equal(t, "the plan after writing", describe(), planned)
+	_, err := delta.Receipt.Rollback()
+	gittest.Must(t, err)
+	gittest.Equal(t, "the plan after the rollback", describe(), planned)
+}
+
+func TestRollbackKeepsALaterEdit(t *testing.T) {
+	disk := fill(t, osfs.New(t.TempDir()), files{"a": "A\n", "b": "B\n"})
+	hunks := replace("a", "A", "1") + replace("b", "B", "2")
+	delta, err := patch.Apply(t.Context(), disk, gittest.Parse(t, gittest.Envelope(hunks)), patch.Options{})
+	gittest.Must(t, err)
+	fill(t, disk, files{"b": "mine\n"})
+
+	left, err := delta.Receipt.Rollback()
+	gittest.Equal(t, "the code", firstError(t, err).Code, patch.CodeChanged)
+	gittest.Equal(t, "what is left", summary(left), "update b")
+	gittest.Same(t, "the files", contentsOf(t, disk), files{"a": "A\n", "b": "mine\n"})
 }
 
 func TestCancelledWriteChangesNothing(t *testing.T) {

@@ -102,7 +102,10 @@ func newReport(result *gitfs.Result, applied *patch.Patch) *report {
 
 // conclude adds the command's error.
 func (r *report) conclude(err error) {
-	r.Errors = append(patch.Errors{}, gitfs.Failures(err)...)
+	r.Errors = patch.Errors{}
+	for _, failure := range gitfs.Failures(err) {
+		r.Errors = append(r.Errors, inTermsOfCommand(failure))
+	}
 	failed := map[int]bool{}
 	for _, failure := range r.Errors {
 		failed[failure.Hunk] = true

@@ -19,3 +19,6 @@ func Fold(name string) string {
 	}
 	return norm.NFD.String(cases.Fold().String(norm.NFD.String(name)))
 }
+
+// IsRespelling reports whether two paths differ, but only in case or Unicode form.
+func IsRespelling(one, other string) bool { return one != other && Fold(one) == Fold(other) }

@@ -17,7 +17,7 @@ import (
 	"github.com/go-git/go-billy/v5/helper/chroot"
 
 	"git-codex-patch/gitfs/internal/osfile"
-	"git-codex-patch/patch"
+	"git-codex-patch/patch/overlay"
 )
 
 // FS adapts an os.Root to go-billy. The kernel keeps it inside the root even
@@ -33,8 +33,7 @@ type FS struct {
 var _ interface {
 	billy.Filesystem
 	billy.Change
-	patch.Locator
-	patch.HardLinker
+	overlay.Locator
 } = (*FS)(nil)
 
 func New(root *os.Root, gitDirs []string) *FS {
@@ -104,7 +103,7 @@ func at[T any](f *FS, name string, follow bool, do func(name string) (T, error))
 		if name, err = f.fromRoot(name); err != nil {
 			return result, err
 		}
-		if name, err = patch.Resolve(&FS{root: f.root}, name, follow, f.protected...); err != nil {
+		if name, err = overlay.Resolve(&FS{root: f.root}, name, overlay.FinalLink(follow), f.protected); err != nil {
 			return result, err
 		}
 	}
@@ -222,7 +221,7 @@ func (f *FS) ReadDir(name string) ([]fs.FileInfo, error) {
 		entries, err := fs.ReadDir(f.root.FS(), name)
 		infos := make([]fs.FileInfo, 0, len(entries))
 		for _, entry := range entries {
-			if f.resolveLinks && patch.IsProtected(path.Join(name, entry.Name()), f.protected) {
+			if f.resolveLinks && overlay.IsProtected(path.Join(name, entry.Name()), f.protected) {
 				continue
 			}
 			if info, err := entry.Info(); err == nil {
