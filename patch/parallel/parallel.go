@@ -40,3 +40,16 @@ func Start[T any](work func() (T, error)) func() (T, error) {
 	go func() { _, _ = result() }()
 	return result
 }
+
+// Lazy is a value that is computed when it is first wanted, by whichever goroutine wants it. The zero value is ready for use.
+type Lazy[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+// Get returns what compute returned on the first call.
+func (l *Lazy[T]) Get(compute func() (T, error)) (T, error) {
+	l.once.Do(func() { l.value, l.err = compute() })
+	return l.value, l.err
+}

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+
+	"git-codex-patch/gitfs/internal/blobs"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/patch/fsfile"
+)
+
+// IsStagedAs reports whether entry is what staging file at path would give. It tries the cheapest proofs first.
+func (c *Converter) IsStagedAs(ctx context.Context, path string, file *fsfile.File, entry *git.Entry) (bool, error) {
+	if entry.Describes(file.Stat) {
+		return true, nil
+	}
+	same, err := c.rules.hasID(file, entry.ID)
+	if same || err != nil {
+		return same, err
+	}
+	conversion, err := c.Conversion(ctx, path, file)
+	if err != nil || conversion == Verbatim {
+		return false, err
+	}
+	if conversion == LineEndings {
+		if plain, ok := withLineFeeds(file); ok {
+			return c.rules.hasID(plain, entry.ID)
+		}
+	}
+
+	id, err := c.rules.Git.ConvertedID(ctx, path, file)
+	if err != nil {
+		return false, err
+	}
+	if id == entry.ID {
+		return true, nil
+	}
+	return conversion == Rewritten && c.rules.checksOutAs(ctx, path, entry, file), nil
+}
+
+func (r *Rules) hasID(file *fsfile.File, id string) (bool, error) {
+	actual, err := r.Blobs.ID(file)
+	return err == nil && actual == id, err
+}
+
+// withLineFeeds converts CRLF without starting git, where git would surely do the same.
+func withLineFeeds(file *fsfile.File) (converted *fsfile.File, ok bool) {
+	data, loaded := file.Loaded()
+	if !loaded || file.IsBinary() {
+		return nil, false
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	hasLoneCR := bytes.Contains(data, []byte("\r")) // which may make git take the file for binary
+	return fsfile.New(file.Mode, data), !hasLoneCR
+}
+
+// checksOutAs recognises a clean file under a filter that never gives the same blob twice, such as one that encrypts with a salt.
+func (r *Rules) checksOutAs(ctx context.Context, path string, entry *git.Entry, file *fsfile.File) bool {
+	if _, loaded := file.Loaded(); !loaded || entry.IntentToAdd {
+		return false
+	}
+	// LFS and git-crypt do give the same one, and LFS might have to fetch a large file to answer.
+	blob, err := r.Blobs.Read(ctx, entry)
+	if err != nil || placeholderIn(blob) != nil {
+		return false
+	}
+	return file.Equal(r.checkedOut(ctx, path, entry))
+}
+
+// ToIndexForm returns file as the index would hold it at path, where it now holds the blob staged, which
+// may be nil. Nothing reaches the object database, since file may have edits that must stay out of it.
+func (c *Converter) ToIndexForm(ctx context.Context, path string, file, staged *fsfile.File) (*fsfile.File, error) {
+	conversion, err := c.Conversion(ctx, path, file)
+	if err != nil || conversion == Verbatim {
+		return file, err
+	}
+	// Git leaves line endings alone in a file that is staged with CRLF.
+	if conversion == LineEndings && staged != nil && mayContain(staged, "\r\n") {
+		return file, nil
+	}
+
+	dir, err := c.rules.Scratch.NewFolder()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	blob, err := c.rules.Git.Convert(ctx, c.rules.Location, dir, path, file)
+	if err != nil {
+		return nil, err
+	}
+	return fsfile.New(file.Mode, blob), nil
+}
+
+// checkedOut returns entry as git would write it at path. It returns nil if a
+// filter cannot give the real file, for want of a key or of the network.
+func (r *Rules) checkedOut(ctx context.Context, path string, entry *git.Entry) *fsfile.File {
+	content, err := r.Git.CheckOut(ctx, path, entry.ID)
+	file := fsfile.New(blobs.ModeOf(entry), content)
+	if err != nil || placeholderIn(file) != nil {
+		return nil
+	}
+	return file
+}
+
+// StoreWorktreeFiles has one git convert and store the files at paths exactly as git add
+// would over the entries in staged, but in a small index of its own. It returns that index.
+func (r *Rules) StoreWorktreeFiles(ctx context.Context, paths []string, staged []git.Update) (git.Entries, error) {
+	dir, err := r.Scratch.NewFolder()
+	if err != nil {
+		return nil, err
+	}
+	client := r.Git.OnDraft(filepath.Join(dir, "index"), r.Config)
+	for _, feature := range []string{"core.splitIndex", "core.fsmonitor", "core.sparseCheckout", "core.ignoreStat"} {
+		client = client.WithConfig(feature, "false")
+	}
+	if err := client.SetEntries(ctx, r.Location.Format, staged); err != nil {
+		return nil, err
+	}
+	if err := client.AddFiles(ctx, paths); err != nil {
+		return nil, err
+	}
+	return client.ListIndex(ctx)
+}
