@@ -1,0 +1,95 @@
+package stage
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/index"
+	"git-codex-patch/gitfs/internal/rules"
+	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
+)
+
+// Options widen what is staged. They are gitfs.StageOptions.
+type Options struct {
+	// WholeFiles takes the touched files as they are, other edits and untracked files included.
+	WholeFiles bool
+	// IncludeIgnored takes ignored paths too.
+	IncludeIgnored bool
+}
+
+// Basis is a change, and what git had at its paths at one moment.
+type Basis struct {
+	// Changes is what happens in the worktree.
+	Changes Changes
+	// Options are the user's.
+	Options Options
+	// Seen is the index as it was read, with the entries above and below the paths and those of their attributes files.
+	Seen index.View
+	// Base holds the entries to build on: those seen, less what an earlier part of the same change put there.
+	Base git.Entries
+	// Forms tells how git converts the files.
+	Forms *rules.Forms
+}
+
+// Look reads what the index says about the paths of transitions.
+func (s *Stager) Look(ctx context.Context, transitions []patch.Transition, opts Options) (Basis, error) {
+	changes := NewChanges(transitions)
+	paths := changes.Paths()
+	seen, err := s.Index.View(ctx, slices.Concat(paths, rules.AttributesFile.Governing(paths)))
+	if err != nil {
+		return Basis{}, err
+	}
+	forms := s.Rules.Forms(transitions, paths, seen.Entries)
+	return Basis{Changes: changes, Options: opts, Seen: seen, Base: seen.Entries, Forms: forms}, nil
+}
+
+// Rewound returns b with earlier in the place of the entries that were seen. A nil entry means that there was none.
+func (b Basis) Rewound(earlier git.Entries) Basis {
+	b.Base = maps.Clone(b.Base)
+	maps.Copy(b.Base, earlier)
+	return b
+}
+
+// IsStagedAs reports whether entry is what staging file at path would give. It is false when git cannot tell.
+func (b Basis) IsStagedAs(ctx context.Context, path string, file *patch.File, entry *git.Entry) bool {
+	same, err := b.Forms.Now.IsStagedAs(ctx, path, file, entry)
+	return same && err == nil
+}
+
+// Barriers finds the paths of b that can never be staged.
+func (s *Stager) Barriers(b Basis) map[string]Reason {
+	isNested := map[string]bool{}
+	isRepository := func(dir string) bool {
+		if _, known := isNested[dir]; !known {
+			_, err := os.Lstat(s.Worktree.SystemPath(dir + "/.git"))
+			isNested[dir] = err == nil || isSubmodule(b.Base[dir])
+		}
+		return isNested[dir]
+	}
+
+	barriers := map[string]Reason{}
+	for _, t := range b.Changes.List {
+		entry := b.Base[t.Path]
+		switch {
+		case entry == nil:
+			if slices.ContainsFunc(slices.Collect(folders.Above(t.Path)), isRepository) {
+				barriers[t.Path] = Submodule
+			}
+		case entry.Unmerged:
+			barriers[t.Path] = Unmerged
+		case entry.SkipWorktree:
+			barriers[t.Path] = SkipWorktree
+		case isSubmodule(entry):
+			barriers[t.Path] = Submodule
+		}
+	}
+	return barriers
+}
+
+func isSubmodule(entry *git.Entry) bool { return entry != nil && entry.Mode == filemode.Submodule }
