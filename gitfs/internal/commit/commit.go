@@ -1,0 +1,131 @@
+// Package commit turns staging's decisions into a commit, as git commit would make it.
+//
+// [Maker.Prepare] finds every reason to refuse before anything is written. Once the
+// plan is staged, [Maker.Make] goes through three parts that know nothing of each other:
+// building the objects (build.go), the hooks (package commithooks), and moving the branch (publish.go).
+package commit
+
+import (
+	"context"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/commithooks"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/message"
+	"git-codex-patch/gitfs/internal/odb"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/refs"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/quote"
+)
+
+// Options are gitfs.CommitOptions, which documents them.
+type Options struct {
+	Message      string
+	Author       string
+	Trailers     []string
+	Signoff      bool
+	Sign, NoSign bool
+	SignKey      string
+	NoVerify     bool
+	SplitMoves   bool
+}
+
+// Maker makes the commit of one operation.
+type Maker struct {
+	// Options are the user's.
+	Options Options
+	// People comes from [FindPeople].
+	People func() (People, error)
+	// Git and Config decide on the message's form and on signing.
+	Git    git.Client
+	Config git.Config
+	// Objects takes the trees and commits.
+	Objects odb.Objects
+	// Stager decides what the commit holds.
+	Stager *stage.Stager
+	// Hooks may change or reject it.
+	Hooks commithooks.Hooks
+	// Mover puts it on the branch.
+	Mover refs.Mover
+	// YieldTerminal is called before a signer runs, which may ask for a passphrase.
+	YieldTerminal func()
+}
+
+// Outcome is what [Maker.Make] did, also when it failed.
+type Outcome struct {
+	// Commits are the ids of those that are on the branch, oldest first.
+	Commits []string
+	// Notes are for the user.
+	Notes []string
+}
+
+// Make commits the Commit decisions of staged, the plan that staging has returned, and notes the commits in records.
+func (m *Maker) Make(ctx context.Context, draft *Draft, staged *stage.Plan, records []*record.Record) (Outcome, error) {
+	var outcome Outcome
+	updates := staged.Commit.Updates(staged.Basis.Changes, draft.Parent.Entries)
+	if len(updates) == 0 {
+		return Outcome{Notes: []string{"no commit was made, since it would have been empty"}}, nil
+	}
+	tree, err := draft.Parent.treeWith(ctx, updates)
+	if err != nil {
+		return outcome, err
+	}
+
+	hooks, err := m.Hooks.Begin(ctx, commithooks.Commit{Tree: tree, Plan: staged, Author: draft.people.Author, NoVerify: m.Options.NoVerify})
+	if err != nil {
+		return outcome, err
+	}
+	defer hooks.End()
+	edits, err := hooks.PreCommit(ctx, records)
+	if err != nil {
+		return outcome, err
+	}
+	if len(edits) > 0 {
+		tree, err = draft.Parent.treeWith(ctx, slices.Concat(updates, edits))
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Notes = append(outcome.Notes, "the pre-commit hook changed "+quote.List(git.PathsOf(edits)))
+	}
+	if tree == draft.Parent.tree.ID {
+		outcome.Notes = append(outcome.Notes, "no commit was made, since the hook left it empty")
+		return outcome, nil
+	}
+
+	contents, err := m.split(ctx, draft, staged, tree)
+	if err != nil {
+		return outcome, err
+	}
+	contents, err = withFinalMessages(ctx, contents, hooks, draft.composer)
+	if err != nil {
+		return outcome, err
+	}
+	built, err := m.build(ctx, draft, contents)
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Commits, err = publish(ctx, m.Mover, draft.Parent.Head, built, records)
+	if err != nil {
+		return outcome, err
+	}
+	hooks.PostCommit(ctx)
+	return outcome, nil
+}
+
+// withFinalMessages passes each message through the hooks that may change or reject it.
+func withFinalMessages(ctx context.Context, contents []content, hooks *commithooks.Run, composer message.Composer) ([]content, error) {
+	final := make([]content, len(contents))
+	for i, c := range contents {
+		edited, err := hooks.Message(ctx, c.message)
+		if err != nil {
+			return nil, err
+		}
+		finished, err := composer.Finish(ctx, edited)
+		if err != nil {
+			return nil, err
+		}
+		final[i] = content{tree: c.tree, message: finished}
+	}
+	return final, nil
+}

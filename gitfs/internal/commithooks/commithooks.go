@@ -1,0 +1,172 @@
+// Package commithooks runs a commit's hooks on an index that holds just that commit,
+// and takes from the pre-commit hook what it stages, unless that holds work of the user's.
+package commithooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/githook"
+	"git-codex-patch/gitfs/internal/home"
+	"git-codex-patch/gitfs/internal/index"
+	"git-codex-patch/gitfs/internal/osfile"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/patch/parallel"
+)
+
+// Hooks are those of one repository.
+type Hooks struct {
+	// Runner starts them.
+	Runner githook.Runner
+	// Git and Location lead to the real index, which theirs is made from.
+	Git      git.Client
+	Location git.Location
+	// Home is the user's folder in the git directory, where their index is kept.
+	Home string
+	// Stager reads the files that they change, and puts those in the real index too.
+	Stager *stage.Stager
+}
+
+// Commit is what the hooks are run for.
+type Commit struct {
+	// Tree is its id.
+	Tree string
+	// Plan is the one that was staged, and that Tree was built from.
+	Plan *stage.Plan
+	// Author is "Name <email> time zone", which git tells its hooks.
+	Author string
+	// NoVerify skips the pre-commit and commit-msg hooks.
+	NoVerify bool
+}
+
+// Run is the hooks of one commit, from [Hooks.Begin] to [Run.End].
+type Run struct {
+	hooks  Hooks
+	commit Commit
+
+	indexFile   string // empty if no hook needs one
+	own         ownWork
+	interrupted bool // the last hook was cut short
+}
+
+// Begin prepares for the hooks that exist.
+func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
+	run := &Run{hooks: h, commit: commit}
+	if !run.verifiesWith("pre-commit") && !run.hasMessageHook() {
+		return run, nil
+	}
+
+	// In a large repository both take a while, so they are done side by side.
+	waitForIndex := parallel.Start(func() (string, error) { return h.newIndex(ctx, commit.Tree) })
+	var ownErr, indexErr error
+	if run.verifiesWith("pre-commit") {
+		run.own, ownErr = h.findOwnWork(ctx, commit.Plan)
+	}
+	run.indexFile, indexErr = waitForIndex()
+	if err := cmp.Or(ownErr, indexErr); err != nil {
+		run.End()
+		return nil, failure.Wrap(failure.Git, "prepare the index for the hooks", err)
+	}
+	return run, nil
+}
+
+// End removes the hooks' index. After an interruption it stays for a later run to
+// remove, since a part of the hook that could not be waited for may still need it.
+func (r *Run) End() {
+	if r.indexFile != "" && !r.interrupted {
+		_ = os.RemoveAll(filepath.Dir(r.indexFile))
+	}
+}
+
+// newIndex makes an index of tree, and returns its name even on failure. Starting
+// from the real one keeps its stat data, so the hook's git need not read every file.
+func (h Hooks) newIndex(ctx context.Context, tree string) (string, error) {
+	// It is not in the scratch folder, which the next run clears even if a hook has outlived this one.
+	all := filepath.Join(h.Home, "hook-indexes")
+	record.RemoveAbandoned(all)
+	if err := home.MkdirAll(all); err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(all, "")
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(dir, "index")
+	if err := index.Copy(h.Location.IndexFile, name); err != nil {
+		return name, err
+	}
+	return name, h.Git.OnDraft(name, h.Runner.Config).ResetIndexTo(ctx, tree)
+}
+
+func (r *Run) verifiesWith(hook string) bool {
+	return !r.commit.NoVerify && r.hooks.Runner.MayExist(hook)
+}
+
+func (r *Run) hasMessageHook() bool {
+	return r.hooks.Runner.MayExist("prepare-commit-msg") || r.verifiesWith("commit-msg")
+}
+
+// environment is what git commit adds to that of its hooks.
+func (r *Run) environment(indexFile string) []string {
+	return append(git.IdentityEnv("AUTHOR", r.commit.Author), "GIT_INDEX_FILE="+indexFile, "GIT_EDITOR=:")
+}
+
+// run runs one hook on the commit's index.
+func (r *Run) run(ctx context.Context, name string, args ...string) error {
+	err := r.hooks.Runner.Run(ctx, r.environment(r.indexFile), name, args...)
+	r.interrupted = errors.Is(err, githook.ErrInterrupted)
+	return err
+}
+
+// PreCommit runs that hook and returns what it has staged. That also reaches the
+// real index and, if there is only one, the record, even if the hook then rejects the commit.
+func (r *Run) PreCommit(ctx context.Context, records []*record.Record) ([]git.Update, error) {
+	if !r.verifiesWith("pre-commit") {
+		return nil, nil
+	}
+	prepared, err := osfile.OpenSnapshot(r.indexFile)
+	if err != nil {
+		return nil, err
+	}
+	defer prepared.Close()
+
+	rejection := r.run(ctx, "pre-commit")
+	if r.interrupted || !prepared.Stale() {
+		return nil, rejection
+	}
+	updates, err := r.takeEdits(ctx, records)
+	return updates, errors.Join(err, rejection)
+}
+
+// Message passes a commit message through the hooks that may change or reject it.
+func (r *Run) Message(ctx context.Context, message string) (string, error) {
+	if !r.hasMessageHook() {
+		return message, nil
+	}
+	name := filepath.Join(r.hooks.Location.GitDir, "COMMIT_EDITMSG")
+	_ = os.Remove(name) // the last one may be a colleague's, and closed to this user
+	if err := os.WriteFile(name, []byte(message), 0o666); err != nil {
+		return "", err
+	}
+	if err := r.run(ctx, "prepare-commit-msg", name, "message"); err != nil {
+		return "", err
+	}
+	if !r.commit.NoVerify {
+		if err := r.run(ctx, "commit-msg", name); err != nil {
+			return "", err
+		}
+	}
+	edited, err := os.ReadFile(name)
+	return string(edited), err
+}
+
+// PostCommit runs that hook, on the real index. As in git, it cannot fail the commit.
+func (r *Run) PostCommit(ctx context.Context) {
+	_ = r.hooks.Runner.Run(ctx, r.environment(r.hooks.Location.IndexFile), "post-commit")
+}
