@@ -3,134 +3,133 @@ package gitfs
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/patch"
 )
 
-// Expect notes, under key, what Codex is about to do with p. It changes no file.
-func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) error {
+// Adopt stages and records what [Repository.Expect] noted under key, as far as it has happened,
+// so that it can be undone and committed like any application. Whatever else was done
+// to those files meanwhile stays unstaged. The result is never nil.
+func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	r, err := r.Reload(ctx)
 	if err != nil {
-		return err
+		return noResult(), err
 	}
 	if !r.IsGit() {
-		return r.unusable
+		return noResult(), r.unusable
 	}
-	s := r.beginReading(ctx)
-	defer s.end()
-	if err := s.waitForTurn(); err != nil {
-		return err
-	}
-	plan := patch.NewPlan(r.worktree, p, s.withGitsSpelling(r.patchOptions(patch.Options{Compat: true})))
-	if len(plan.Transitions) == 0 {
-		return plan.Err()
-	}
-	expected := &record.Record{Folders: recordFolders(plan)}
-	expected.SetFiles(plan.Transitions)
-	if err := s.journal.Expect(key, expected); err != nil {
-		return failure.Wrap(failure.Record, "note the patch", err)
-	}
-	st, err := s.newStaging(plan.Transitions, StageOptions{})
+	ws, err := r.openToWrite(ctx, Feedback{})
 	if err != nil {
-		return err
+		return noResult(), err
 	}
-	return st.flushIfOnlyCopy(expected, nil)
+	defer ws.close()
+
+	expected, err := ws.recorder.Journal.Expected(key)
+	if expected == nil {
+		return noResult(), failure.Wrap(CodeRecord, "read the noted patch", err)
+	}
+	result, err := adopt(ctx, ws, expected)
+	if result.ID == NoRecord {
+		expected.Discard()
+	}
+	return result, err
 }
 
-// Adopt stages and records what was expected under key, as far as it has
-// happened. Whatever else was done to those files meanwhile stays unstaged.
-// The result is never nil.
-func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
-	result := newResult()
-	r, err := r.Reload(ctx)
+// adopt finds what has happened, makes rec the record of that, and stages it.
+func adopt(ctx context.Context, ws *workspace, rec *record.Record) (*Result, error) {
+	delta, err := fulfilled(ctx, ws, rec)
+	if err != nil || len(delta.Transitions) == 0 {
+		return noResult(), err
+	}
+	result := resultOf(delta)
+	result.Unstaged = allUnstaged(delta, StageFailed)
+
+	basis, err := ws.stager.Look(ctx, delta.Transitions, stage.Options{})
 	if err != nil {
 		return result, err
 	}
-	if !r.IsGit() {
-		return result, r.unusable
-	}
-	s, err := r.begin(ctx, Feedback{})
-	if err != nil {
-		return result, err
-	}
-	defer s.end()
-	rec, err := s.journal.Expected(key)
-	if rec == nil {
-		return result, failure.Wrap(failure.Record, "read the noted patch", err)
-	}
-	defer func() {
-		if result.ID == NoRecord {
-			rec.Discard()
-		}
-	}()
-	if result.Delta, err = s.fulfilled(rec); err != nil || len(result.Transitions) == 0 {
-		return result, err
-	}
-	result.leaveUnstaged(StageFailed)
-	st, err := s.newStaging(result.Transitions, StageOptions{})
-	if err != nil {
-		return result, err
-	}
-	if err := st.describe(rec); err != nil {
-		return result, err
-	}
-	for i, t := range result.Transitions {
-		// Codex drops the permissions of a file that it moves. Undo must not take that for the user's chmod.
-		if t.After != nil && t.After.Stat != nil {
-			rec.Files[i].After.Permissions = record.PermissionsOf(t.After.Stat.Mode())
-		}
-	}
-	if err := s.addRecord(rec); err != nil {
+	if err := recordAsFound(ctx, ws, rec, basis); err != nil {
 		return result, err
 	}
 	result.ID = rec.ID
-	outcomes, err := st.decide(st.base)
-	if err == nil {
-		err = st.storeContents(true, outcomes)
+
+	staged, err := stageRecorded(ctx, ws, rec, basis)
+	if err != nil {
+		return result, errors.Join(err, rec.Close())
 	}
-	if err == nil {
-		err = st.writeIndex(outcomes, rec)
+	result.Unstaged = unstagedBy(staged)
+	return result, rec.Close()
+}
+
+func stageRecorded(ctx context.Context, ws *workspace, rec *record.Record, basis stage.Basis) (*stage.Plan, error) {
+	plan, err := ws.stager.Decide(ctx, basis)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		result.Unstaged = st.reasons(outcomes)
+	return ws.stager.Run(ctx, stage.Job{Plan: plan, Note: ws.recorder.NoteStaging(ctx, rec)})
+}
+
+// recordAsFound adds rec to the journal, with the files of basis.
+func recordAsFound(ctx context.Context, ws *workspace, rec *record.Record, basis stage.Basis) error {
+	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
+		return err
 	}
-	return result, errors.Join(err, rec.Close())
+	// Codex drops the permissions of a file that it moves. Undo must not take that for the user's chmod.
+	for _, file := range rec.Files {
+		if found := basis.Changes.At(string(file.Path)).After; found != nil && found.Stat != nil {
+			file.After.Permissions = record.PermissionsOf(found.Stat.Mode())
+		}
+	}
+	return ws.recorder.Add(rec)
 }
 
 // fulfilled returns the expected transitions that the worktree now holds.
-func (s *session) fulfilled(expected *record.Record) (patch.Delta, error) {
-	transitions, files, err := s.loadRecord(expected, "read the noted patch")
+func fulfilled(ctx context.Context, ws *workspace, rec *record.Record) (patch.Delta, error) {
+	expected, present, err := ws.recorder.Load(rec, "read the noted patch")
 	if err != nil {
-		return patch.NewDelta(nil), err
+		return patch.Delta{}, err
 	}
-	all := byPath(slices.Clone(transitions))
-	for i := range transitions {
-		t, now := &transitions[i], files[i]
-		base := t.Before
-		if source := all[t.From]; source != nil {
-			base = source.Before
+	changes := stage.NewChanges(expected)
+	happened := make([]patch.Transition, len(expected))
+	missed := map[string]bool{}
+	for i, t := range expected {
+		happened[i], err = asFound(ctx, ws, changes, t, present[i])
+		if err != nil {
+			return patch.Delta{}, err
 		}
-		if now.Equal(t.After) {
-			if now != nil {
-				t.After.Stat = now.Stat
-			}
-			continue
-		}
-		// The change is there, among other edits, if making it again changes nothing.
-		if again, err := s.merge(base, t.After, now); err != nil {
-			return patch.NewDelta(nil), err
-		} else if again == nil || !again.Equal(now) {
-			t.After, t.From = t.Before, ""
+		missed[t.Path] = happened[i].After == t.Before
+	}
+
+	// If a move's source is still there, its destination is only an added file.
+	for i, t := range happened {
+		if missed[t.From] {
+			happened[i].From = ""
 		}
 	}
-	current := byPath(transitions)
-	for i, t := range transitions {
-		if source := current[t.From]; source != nil && source.After == source.Before {
-			transitions[i].From = ""
+	return patch.NewDelta(happened), nil
+}
+
+// asFound returns t if now, the file at its path, holds its change, and otherwise a transition that changes nothing.
+func asFound(ctx context.Context, ws *workspace, changes stage.Changes, t patch.Transition, now *patch.File) (patch.Transition, error) {
+	if now.Equal(t.After) {
+		if now != nil {
+			t.After = t.After.WithStat(now.Stat)
 		}
+		return t, nil
 	}
-	return patch.NewDelta(transitions), nil
+
+	// The change is there, among other edits, if making it again changes nothing.
+	base := t.Before
+	if source := changes.At(t.From); source != nil {
+		base = source.Before
+	}
+	again, err := ws.merger.Carry(ctx, base, t.After, now)
+	if again == nil || !again.Equal(now) {
+		t.After = t.Before
+		t.From = ""
+	}
+	return t, err
 }

@@ -4,18 +4,20 @@ import (
 	"context"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/commit"
 	"git-codex-patch/gitfs/internal/record"
 )
 
 // HalfPatch is a stopped application that the next commit would hold half of.
 type HalfPatch struct {
+	// ID is the application's.
 	ID int
 	// Staged are the files that it changed, and Untouched those that it should have.
 	Staged, Untouched []string
 }
 
-// HalfPatches finds the stopped applications whose delta is still staged while a
-// file of their remaining hunks has not changed since. It only reads.
+// HalfPatches finds the stopped applications whose delta is still staged while a file of their
+// remaining hunks has not changed since. It only reads, and finds none outside a repository.
 func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	r, err := r.Reload(ctx)
 	if err != nil {
@@ -24,43 +26,51 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	if !r.IsGit() {
 		return nil, r.unusable
 	}
-	s := r.beginReading(ctx)
-	defer s.end()
-	var records []*record.Record
-	untouched := map[*record.Record][]string{}
-	for ref := range s.journal.Refs() {
-		if !ref.Open {
-			continue
-		}
-		// A record that cannot be read must not block every commit.
-		if rec, _ := ref.Read(); rec != nil && !rec.Undone {
-			if untouched[rec] = s.unfinished(rec); len(untouched[rec]) > 0 {
-				records = append(records, rec)
-			}
-		}
-	}
-	if len(records) == 0 {
+	ws := r.openToRead()
+	defer ws.close()
+
+	stopped, untouched := stoppedShort(ws)
+	if len(stopped) == 0 {
 		return nil, nil
 	}
-	records, err = s.uncommitted(records)
+	stopped, err = uncommitted(ctx, ws, stopped)
 	if err != nil {
 		return nil, err
 	}
 	var halves []HalfPatch
-	for _, rec := range records {
-		staged, err := s.stillStaged(rec)
+	for _, rec := range stopped {
+		staged, err := stillStaged(ctx, ws, rec)
 		if err != nil {
 			return nil, err
 		}
 		if len(staged) > 0 {
-			halves = append(halves, HalfPatch{rec.ID, staged, untouched[rec]})
+			halves = append(halves, HalfPatch{ID: rec.ID, Staged: staged, Untouched: untouched[rec.ID]})
 		}
 	}
 	return halves, nil
 }
 
-// unfinished lists the files that rec should have changed and that have not changed since.
-func (s *session) unfinished(rec *record.Record) (untouched []string) {
+// stoppedShort returns the records, newest first, for which [notReached] finds files, and those files by id.
+func stoppedShort(ws *workspace) (records []*record.Record, untouched map[int][]string) {
+	untouched = map[int][]string{}
+	for ref := range ws.recorder.Journal.Refs() {
+		if !ref.Open {
+			continue
+		}
+		rec, _ := ref.Read() // a record that cannot be read must not block every commit
+		if rec == nil || rec.Undone {
+			continue
+		}
+		if paths := notReached(ws, rec); len(paths) > 0 {
+			records = append(records, rec)
+			untouched[rec.ID] = paths
+		}
+	}
+	return records, untouched
+}
+
+// notReached lists the files that the application rec should have changed, and that nobody has changed since.
+func notReached(ws *workspace, rec *record.Record) (untouched []string) {
 	if !rec.Open || rec.Undoes != 0 {
 		return nil
 	}
@@ -68,18 +78,19 @@ func (s *session) unfinished(rec *record.Record) (untouched []string) {
 	if !rec.Stopped {
 		// It was killed, so any of its files may be as it was.
 		for _, file := range rec.Files {
-			pending := record.Remaining{Path: file.Path}
+			asItWas := record.Remaining{Path: file.Path}
 			if before, _ := rec.Load(file.Before); before != nil {
-				pending.ID, _ = s.location.Format.BlobID(before)
+				asItWas.ID, _ = ws.blobs.ID(before)
 			}
-			remaining = append(remaining, pending)
+			remaining = append(remaining, asItWas)
 		}
 	}
+
 	paths := make([]string, len(remaining))
 	for i, file := range remaining {
 		paths[i] = string(file.Path)
 	}
-	ids, _ := s.fingerprints(paths)
+	ids, _ := ws.recorder.Fingerprints(paths) // a file that cannot be read counts as missing
 	for i, file := range remaining {
 		if ids[i] == file.ID {
 			untouched = append(untouched, paths[i])
@@ -89,16 +100,24 @@ func (s *session) unfinished(rec *record.Record) (untouched []string) {
 }
 
 // stillStaged lists rec's files whose entries differ both from HEAD and from before rec.
-func (s *session) stillStaged(rec *record.Record) (staged []string, err error) {
-	index, err := s.index.Entries(s.ctx, rec.Paths())
+func stillStaged(ctx context.Context, ws *workspace, rec *record.Record) (paths []string, err error) {
+	staged, err := ws.index.Entries(ctx, rec.Paths())
 	if err != nil {
 		return nil, err
 	}
-	committed, err := s.readCommitted(rec.Paths())
+	head, err := ws.refs.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parent, err := commit.ReadParent(ctx, ws.objects, head, rec.Paths())
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range rec.Files {
-		if path := string(file.Path); !index[path].Same(file.Index) && !index[path].Same(committed.base[path]) {
-			staged = append(staged, path)
+		path := string(file.Path)
+		if !staged[path].Same(file.Index) && !staged[path].Same(parent.Entries[path]) {
+			paths = append(paths, path)
 		}
 	}
-	return staged, err
+	return paths, nil
 }

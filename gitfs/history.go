@@ -1,8 +1,8 @@
 package gitfs
 
 import (
+	"context"
 	"slices"
-	"strings"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/git"
@@ -11,34 +11,35 @@ import (
 )
 
 // uncommitted keeps those of records, newest first, whose files no commit has changed since.
-func (s *session) uncommitted(records []*record.Record) ([]*record.Record, error) {
-	now, err := s.readHead()
+func uncommitted(ctx context.Context, ws *workspace, records []*record.Record) ([]*record.Record, error) {
+	head, err := ws.refs.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
 	records = slices.DeleteFunc(slices.Clone(records), func(rec *record.Record) bool {
-		return rec.Undone || rec.Undoes != 0 || rec.Commit != nil && rec.Commit.Old != now.commit
+		isInOurCommit := rec.Commit != nil && rec.Commit.Old != head.Commit // and not reset away since
+		return rec.Undone || rec.Undoes != 0 || isInOurCommit
 	})
-	if now.commit == "" || !slices.ContainsFunc(records, func(rec *record.Record) bool { return rec.Head != now.commit }) {
+	headHasMoved := slices.ContainsFunc(records, func(rec *record.Record) bool { return rec.Head != head.Commit })
+	if head.Commit == "" || !headHasMoved {
 		return records, nil
 	}
-	recent, err := s.walkBack(now.commit, records[len(records)-1].Head)
+
+	oldest := records[len(records)-1]
+	recent, err := walkBack(ctx, ws.git, head.Commit, oldest.Head)
 	if err != nil {
 		return nil, err
 	}
-	elsewhere := map[string]map[string]bool{}
+	differingFrom := map[string]map[string]bool{}
 	return slices.DeleteFunc(records, func(rec *record.Record) bool {
 		if age, onBranch := recent.ages[rec.Head]; onBranch {
-			return slices.ContainsFunc(rec.Paths(), func(path string) bool {
-				changed, ok := recent.lastChanged[path]
-				return ok && changed < age
-			})
+			return recent.changedSince(age, rec.Paths())
 		}
 		// After an amend, a rebase or a switch of branch, only the trees can be compared.
-		differing, known := elsewhere[rec.Head]
+		differing, known := differingFrom[rec.Head]
 		if !known {
-			differing = s.differingPaths(rec.Head, now.commit)
-			elsewhere[rec.Head] = differing
+			differing, _ = ws.git.DifferingPaths(ctx, rec.Head, head.Commit) // nil if the old commit has been pruned
+			differingFrom[rec.Head] = differing
 		}
 		return differing == nil || slices.ContainsFunc(rec.Paths(), func(path string) bool { return differing[path] })
 	}), nil
@@ -50,54 +51,40 @@ type recentHistory struct {
 	lastChanged map[string]int // by path, the age of the newest commit that changed it
 }
 
-func (s *session) walkBack(tip, stop string) (recentHistory, error) {
-	const mostCommits = "--max-count=2000"
-	recent := recentHistory{map[string]int{tip: 0}, map[string]int{}}
-	args := []string{"rev-list", "--first-parent", "--parents", "--ignore-missing", mostCommits, tip}
-	if stop != "" {
-		args = append(args, "^"+stop)
-	}
-	listing, err := s.git.Run(s.ctx, append(args, "--")...)
-	if err != nil {
-		return recent, err
-	}
-	var pairs strings.Builder
-	for line := range strings.Lines(listing) {
-		ids := append(strings.Fields(line), "")[:2] // the commit and its first parent
-		recent.ages[ids[1]] = recent.ages[ids[0]] + 1
-		pairs.WriteString(strings.TrimSpace(ids[0]+" "+ids[1]) + "\n")
-	}
-	listing, err = s.git.Feed(s.ctx, pairs.String(), "diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames")
-	age := 0
-	for fields := git.Fields(listing); len(fields) > 1; fields = fields[1:] {
-		if !strings.HasPrefix(fields[0], ":") {
-			age = recent.ages[fields[0]]
-			continue
-		}
-		fields = fields[1:]
-		if _, newer := recent.lastChanged[fields[0]]; !newer {
-			recent.lastChanged[fields[0]] = age
-		}
-	}
-	return recent, err
+// changedSince reports whether a commit younger than age has changed one of paths.
+func (h recentHistory) changedSince(age int, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		changed, ok := h.lastChanged[path]
+		return ok && changed < age
+	})
 }
 
-// differingPaths returns nil if the commits cannot be compared, as when old has been pruned.
-func (s *session) differingPaths(old, now string) map[string]bool {
-	listing, err := s.git.Run(s.ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, now, "--")
+func walkBack(ctx context.Context, client git.Client, tip, stop string) (recentHistory, error) {
+	const mostCommits = 2000
+	commits, err := client.FirstParents(ctx, tip, stop, mostCommits)
 	if err != nil {
-		return nil
+		return recentHistory{}, err
 	}
-	differing := map[string]bool{}
-	for _, path := range git.Fields(listing) {
-		differing[path] = true
+	changedBy, err := client.PathsChangedBy(ctx, commits)
+	if err != nil {
+		return recentHistory{}, err
 	}
-	return differing
+
+	recent := recentHistory{ages: map[string]int{tip: 0}, lastChanged: map[string]int{}}
+	for age, lineage := range commits {
+		recent.ages[lineage.Parent] = age + 1
+		for _, path := range changedBy[lineage.Commit] {
+			if _, changedLater := recent.lastChanged[path]; !changedLater {
+				recent.lastChanged[path] = age
+			}
+		}
+	}
+	return recent, nil
 }
 
 // allRecords reads the whole journal, newest first.
-func (s *session) allRecords() ([]*record.Record, error) {
-	refs := slices.Collect(s.journal.Refs())
+func allRecords(journal record.Journal) ([]*record.Record, error) {
+	refs := slices.Collect(journal.Refs())
 	records := make([]*record.Record, len(refs))
 	err := parallel.Each(len(refs), func(i int) (err error) {
 		records[i], err = refs[i].Read()
@@ -110,7 +97,7 @@ func (s *session) allRecords() ([]*record.Record, error) {
 }
 
 func unreadableRecord(err error) error {
-	refused := failure.New(failure.Record, "", "cannot read "+err.Error(), "to go on without that record, remove the file")
-	refused.Err = err
-	return refused
+	refusal := failure.New(CodeRecord, "", "cannot read "+err.Error(), "to go on without that record, remove the file")
+	refusal.Err = err
+	return refusal
 }

@@ -9,77 +9,95 @@ import (
 	"git-codex-patch/patch"
 )
 
+// Application is one entry of the record.
+type Application struct {
+	// ID is what [Repository.Undo] takes. Ids count up from 1 in each worktree.
+	ID int `json:"id"`
+	// Time is when it was applied, in UTC.
+	Time time.Time `json:"time"`
+	// State is how far it has got.
+	State State `json:"state"`
+	// Undoes is the id of the record that this one takes back, if it is an undo.
+	Undoes int `json:"undoes,omitempty"`
+	// Commits are those that this tool made of it.
+	Commits []string `json:"commits,omitempty"`
+	// Changes has an entry for each file.
+	Changes []RecordedChange `json:"changes"`
+}
+
 // State is how far a recorded application has got.
 type State string
 
 // The states of an application.
 const (
-	Uncommitted State = "uncommitted"
-	Stopped     State = "stopped" // at a failing hunk, or killed
-	Committed   State = "committed"
-	Undone      State = "undone"
-	Undo        State = "undo" // the record is itself an undo
+	Uncommitted State = "uncommitted" // no commit has changed its files since
+	Stopped     State = "stopped"     // at a failing hunk, or killed
+	Committed   State = "committed"   // by this tool or by git
+	Undone      State = "undone"      // it has been taken back
+	Undo        State = "undo"        // the record is itself an undo
 )
 
-// Application is one entry of the record.
-type Application struct {
-	ID      int              `json:"id"`
-	Time    time.Time        `json:"time"`
-	State   State            `json:"state"`
-	Undoes  int              `json:"undoes,omitempty"`
-	Commits []string         `json:"commits,omitempty"` // those that this tool made
-	Changes []RecordedChange `json:"changes"`
-}
-
-// RecordedChange is a change without its content.
+// RecordedChange is a [patch.Change] without its content.
 type RecordedChange struct {
-	Op   patch.Op `json:"op"`
-	Path string   `json:"path"`
-	From string   `json:"from,omitempty"`
+	// Op is what happened to the file.
+	Op patch.Op `json:"op"`
+	// Path is from the top of the worktree.
+	Path string `json:"path"`
+	// From is where a move took the file from.
+	From string `json:"from,omitempty"`
 }
 
-// Log lists the recorded applications, newest first.
+// Log lists the recorded applications, newest first. It only reads.
 func (r *Repository) Log(ctx context.Context) ([]Application, error) {
 	r, err := r.reloadFor(ctx, "the log")
 	if err != nil {
 		return nil, err
 	}
-	s := r.beginReading(ctx)
-	defer s.end()
-	records, err := s.allRecords()
+	ws := r.openToRead()
+	defer ws.close()
+
+	records, err := allRecords(ws.recorder.Journal)
 	if err != nil {
 		return nil, err
 	}
-	pending, err := s.uncommitted(records)
+	pending, err := uncommitted(ctx, ws, records)
 	if err != nil {
 		return nil, err
 	}
+	isPending := make(map[int]bool, len(pending))
+	for _, rec := range pending {
+		isPending[rec.ID] = true
+	}
+
 	log := make([]Application, len(records))
 	for i, rec := range records {
-		entry := Application{ID: rec.ID, Time: rec.Time, State: Committed, Undoes: rec.Undoes, Changes: changesOf(rec)}
-		isPending := len(pending) > 0 && pending[0] == rec
-		switch {
-		case rec.Undone:
-			entry.State = Undone
-		case rec.Undoes != 0:
-			entry.State = Undo
-		case isPending && rec.Open:
-			entry.State = Stopped
-		case isPending:
-			entry.State = Uncommitted
-		case rec.Commit != nil:
-			entry.Commits = slices.Clone(rec.Commit.New)
-		}
-		if log[i] = entry; isPending {
-			pending = pending[1:]
+		state := stateOf(rec, isPending[rec.ID])
+		log[i] = Application{ID: rec.ID, Time: rec.Time, State: state, Undoes: rec.Undoes, Changes: changesOf(rec)}
+		if state == Committed && rec.Commit != nil {
+			log[i].Commits = slices.Clone(rec.Commit.New)
 		}
 	}
 	return log, nil
 }
 
+func stateOf(rec *record.Record, isUncommitted bool) State {
+	switch {
+	case rec.Undone:
+		return Undone
+	case rec.Undoes != 0:
+		return Undo
+	case !isUncommitted:
+		return Committed
+	case rec.Open:
+		return Stopped
+	}
+	return Uncommitted
+}
+
 // changesOf works on stand-ins for the contents, so that none is read.
 func changesOf(rec *record.Record) []RecordedChange {
-	before, after := patch.NewFile(0, []byte("before")), patch.NewFile(0, []byte("after"))
+	before := patch.NewFile(0, []byte("before"))
+	after := patch.NewFile(0, []byte("after"))
 	transitions := make([]patch.Transition, len(rec.Files))
 	for i, file := range rec.Files {
 		transitions[i] = patch.Transition{Path: string(file.Path), From: string(file.From), Replaced: file.Replaced}
@@ -92,7 +110,7 @@ func changesOf(rec *record.Record) []RecordedChange {
 	}
 	changes := []RecordedChange{}
 	for _, change := range patch.NewDelta(transitions).Changes {
-		changes = append(changes, RecordedChange{change.Op, change.Path, change.From})
+		changes = append(changes, RecordedChange{Op: change.Op, Path: change.Path, From: change.From})
 	}
 	return changes
 }

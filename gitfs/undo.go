@@ -10,12 +10,15 @@ import (
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/recording"
+	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/fsfile"
 )
 
 // UndoOptions control [Repository.Undo].
 type UndoOptions struct {
+	// Feedback tells of the progress.
 	Feedback
 	// ID is the record to take back; 0 means the newest application not yet undone.
 	// With [NoRecord] there is nothing to undo.
@@ -26,6 +29,7 @@ type UndoOptions struct {
 
 // UndoResult is what an undo did.
 type UndoResult struct {
+	// Result's ID is the undo's own record. Undoing that applies the change again.
 	Result
 	// Undid is the record that was taken back, or that could not be.
 	Undid int
@@ -37,154 +41,181 @@ type UndoResult struct {
 // still the unpublished tip of the branch, its commit. Later edits are kept; if
 // they overlap, nothing changes. The result is never nil.
 func (r *Repository) Undo(ctx context.Context, opts UndoOptions) (*UndoResult, error) {
-	u := &undoing{opts: opts, result: &UndoResult{Result: *newResult()}}
+	nothing := &UndoResult{Result: *noResult()}
 	r, err := r.reloadFor(ctx, "undo")
-	if err == nil {
-		u.session, err = r.begin(ctx, opts.Feedback)
-	}
 	if err != nil {
-		return u.result, err
+		return nothing, err
 	}
-	defer u.end()
-	return u.result, u.run()
+	ws, err := r.openToWrite(ctx, opts.Feedback)
+	if err != nil {
+		return nothing, err
+	}
+	defer ws.close()
+
+	ws.progress("Undoing")
+	odb.ClearTemporaryObjects(ws.location)
+	target, err := findUndoTarget(ws, opts.ID)
+	if err != nil {
+		return nothing, err
+	}
+	result, err := undo(ctx, ws, target, r.inWorktree(patch.Options{Atomic: true}), opts.Force)
+	result.Undid = target.record.ID
+	return result, err
 }
 
-// undoing is one run of Undo.
-type undoing struct {
-	*session
-	opts   UndoOptions
-	result *UndoResult
+// undo plans all of it first, then records, restores the files and the index, and moves the branch.
+func undo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Options, force bool) (*UndoResult, error) {
+	nothing := &UndoResult{Result: *noResult()}
+	move, err := planMoveBack(ctx, ws, target.record)
+	if err != nil {
+		return nothing, err
+	}
+	staging, err := planWayBack(ctx, ws, target, force)
+	if err != nil {
+		return nothing, err
+	}
+	plan := patch.Restore(ws.worktree, staging.Basis.Changes.List, foldersToKeep(target.record, opts.Dir), opts)
+	if err := cmp.Or(plan.Err(), ws.stager.Expect(ctx, staging)); err != nil {
+		return nothing, err
+	}
 
-	target   *record.Record
-	recorded []patch.Transition // the target's
-	resumed  *record.Record     // the run that the target was killed while resuming
+	rec := &record.Record{
+		TempPrefix: plan.Footprint.TempPrefix,
+		Folders:    recording.FoldersToRecord(plan.Footprint.Folders),
+		Undoes:     target.record.ID,
+		Commit:     move,
+	}
+	if err := ws.recorder.Describe(ctx, rec, staging.Basis); err != nil {
+		return nothing, err
+	}
+	if err := ws.recorder.AddAhead(ctx, rec, staging.Basis, nil); err != nil {
+		return nothing, err
+	}
+
+	restored, err := restore(ctx, ws, plan, staging, rec)
+	result := &UndoResult{Result: *resultOf(*restored)}
+	result.Unstaged = unstagedBy(staging)
+	if err != nil {
+		if restored.Exact && len(restored.Changes) == 0 {
+			rec.Discard()
+		}
+		return result, err
+	}
+	result.ID = rec.ID
+
+	moved, err := moveBack(ctx, ws, target.record, move)
+	result.Commits = moved.broughtBack
+	result.TakenBack = moved.takenBack
+	result.Notes = moved.notes
+	if err != nil {
+		return result, err
+	}
+	markErr := markUndone(ws.recorder.Journal, target)
+	return result, failure.Wrap(CodeRecord, "finish the undo record", errors.Join(markErr, rec.Close()))
 }
 
-func (u *undoing) run() (err error) {
-	u.progress("Undoing")
-	odb.ClearTemporaryObjects(u.location)
-	if err := u.findTarget(); err != nil {
-		return err
-	}
-	move, err := u.planMove()
+// undoTarget is the record to take back.
+type undoTarget struct {
+	record *record.Record
+	// resumed is the stopped run that it was killed while resuming, if any.
+	resumed *record.Record
+}
+
+func findUndoTarget(ws *workspace, id int) (undoTarget, error) {
+	rec, err := findRecordToUndo(ws, id)
 	if err != nil {
-		return err
+		return undoTarget{}, err
 	}
-	var present []*patch.File
-	if u.recorded, present, err = u.loadRecord(u.target, "undo"); err != nil {
-		return err
+	ws.recorder.ClearLeftovers(rec)
+	target := undoTarget{record: rec}
+	if rec.Resumes != 0 {
+		target.resumed, _ = ws.recorder.Journal.Find(rec.Resumes) // it is gone unless rec's run was killed
 	}
-	transitions, err := u.planFiles(present)
+	return target, nil
+}
+
+func findRecordToUndo(ws *workspace, id int) (*record.Record, error) {
+	if id == NoRecord {
+		return nil, nothingToUndo("that operation recorded nothing, so there is nothing to undo", "")
+	}
+	if id == 0 {
+		return newestApplication(ws)
+	}
+	rec, err := ws.recorder.Journal.Find(id)
+	switch {
+	case err != nil:
+		return nil, unreadableRecord(err)
+	case rec == nil:
+		return nil, nothingToUndo(fmt.Sprintf("there is no application %d", id), "'git codex-patch log' lists them")
+	case rec.Undone:
+		return nil, nothingToUndo(fmt.Sprintf("application %d is already undone", id),
+			"to apply it again, undo its undo; 'git codex-patch log' has the id")
+	}
+	return rec, nil
+}
+
+// newestApplication passes over undos and what they have undone. One of those may have been killed, so it tidies up after them.
+func newestApplication(ws *workspace) (*record.Record, error) {
+	for rec, err := range ws.recorder.Journal.All() {
+		if err != nil {
+			return nil, unreadableRecord(err)
+		}
+		if rec.Undoes == 0 && !rec.Undone {
+			return rec, nil
+		}
+		ws.recorder.ClearLeftovers(rec)
+	}
+	return nil, nothingToUndo("there is no application to undo", "")
+}
+
+func nothingToUndo(message, hint string) error {
+	return failure.New(CodeNothingToUndo, "", message, hint)
+}
+
+// foldersToKeep returns those that were there before rec, and the one that the user is in.
+func foldersToKeep(rec *record.Record, currentDir string) map[string]fsfile.Folder {
+	keep := recording.FoldersOf(rec)
+	currentDir = path.Clean(currentDir)
+	if _, kept := keep[currentDir]; !kept {
+		keep[currentDir] = fsfile.Folder{}
+	}
+	return keep
+}
+
+// restore changes the files and then the index, or neither. It returns what is changed in the end.
+func restore(ctx context.Context, ws *workspace, plan *patch.Plan, staging *stage.Plan, rec *record.Record) (*patch.Delta, error) {
+	written, err := plan.Write(ctx)
 	if err != nil {
-		return err
+		return written, err
 	}
-	st, outcomes, err := u.planIndex(transitions)
-	if err != nil {
-		return err
+	job := stage.Job{Plan: staging.AsWritten(written.Transitions), Note: ws.recorder.NoteStaging(ctx, rec)}
+	if _, err := ws.stager.Run(ctx, job); err != nil {
+		left, rollbackErr := written.Receipt.Rollback()
+		return left, errors.Join(err, rollbackErr)
 	}
-	opts := u.patchOptions(patch.Options{Atomic: true})
-	plan := patch.Restore(u.worktree, transitions, u.foldersToKeep(), opts)
-	if err := cmp.Or(plan.Err(), u.index.WaitUnlocked(u.ctx)); err != nil {
-		return err
+	return written, nil
+}
+
+// markUndone also follows a chain of undos: if 3 undid 2, which undid 1, then undoing 3 puts 2 in force again, and 1 out of it.
+func markUndone(journal record.Journal, target undoTarget) error {
+	if target.resumed != nil {
+		target.resumed.Discard()
 	}
-	u.index.Anticipate(st.updates(outcomes, st.seen.Entries))
-	rec := &record.Record{TempPrefix: plan.Footprint.TempPrefix, Folders: recordFolders(plan), Undoes: u.target.ID, Commit: move}
-	if err := st.describe(rec); err != nil {
-		return err
-	}
-	if err := st.recordAhead(rec, nil); err != nil {
-		return err
-	}
-	if err := u.write(plan, st, outcomes, rec); err != nil {
-		return err
-	}
-	u.result.ID = rec.ID
-	if move != nil {
-		if err := u.move(move); err != nil {
+	undone := true
+	for rec := target.record; rec != nil; undone = !undone {
+		rec.Undone = undone
+		if err := rec.Save(); err != nil {
+			return err
+		}
+		undoesEarlier := rec.Undoes > 0 && rec.Undoes < rec.ID
+		if !undoesEarlier {
+			return nil
+		}
+		var err error
+		rec, err = journal.Find(rec.Undoes)
+		if err != nil {
 			return err
 		}
 	}
-	return failure.Wrap(failure.Record, "finish the undo record", errors.Join(u.markUndone(), rec.Close()))
-}
-
-func (u *undoing) findTarget() (err error) {
-	if u.opts.ID == NoRecord {
-		return failure.New(failure.NothingToUndo, "", "that operation recorded nothing, so there is nothing to undo", "")
-	}
-	if u.opts.ID != 0 {
-		u.target, err = u.journal.Find(u.opts.ID)
-	} else {
-		for rec, readErr := range u.journal.All() {
-			if err = readErr; err != nil || rec.Undoes == 0 && !rec.Undone {
-				u.target = rec
-				break
-			}
-			u.clearTemporaryFiles(rec)
-		}
-	}
-	switch {
-	case err != nil:
-		return unreadableRecord(err)
-	case u.target == nil && u.opts.ID == 0:
-		return failure.New(failure.NothingToUndo, "", "there is no application to undo", "")
-	case u.target == nil:
-		return failure.New(failure.NothingToUndo, "", fmt.Sprintf("there is no application %d", u.opts.ID), "'git codex-patch log' lists them")
-	case u.target.Undone:
-		return failure.New(failure.NothingToUndo, "", fmt.Sprintf("application %d is already undone", u.opts.ID), "to apply it again, undo its undo; 'git codex-patch log' has the id")
-	}
-	u.result.Undid = u.target.ID
-	u.clearTemporaryFiles(u.target)
-	if u.target.Resumes != 0 {
-		u.resumed, _ = u.journal.Find(u.target.Resumes) // it is gone unless the target was killed
-	}
 	return nil
-}
-
-func (u *undoing) foldersToKeep() map[string]fsfile.Folder {
-	folders := foldersOf(u.target)
-	if current := path.Clean(u.patchOptions(patch.Options{}).Dir); folders[current].Mode == 0 {
-		folders[current] = fsfile.Folder{}
-	}
-	return folders
-}
-
-// write changes the files and then the index, or neither.
-func (u *undoing) write(plan *patch.Plan, st *staging, outcomes []outcome, rec *record.Record) error {
-	delta, err := plan.Write(u.ctx)
-	if err == nil {
-		written := byPath(delta.Transitions)
-		for i, t := range st.transitions {
-			if written[t.Path] != nil {
-				st.transitions[i].After = written[t.Path].After // which has its stat data now
-			}
-		}
-		if err = st.storeContents(true, outcomes); err == nil {
-			err = st.writeIndex(outcomes, rec)
-		}
-		if err != nil {
-			var rollbackErr error
-			delta, rollbackErr = delta.Receipt.Rollback()
-			err = errors.Join(err, rollbackErr)
-		}
-	}
-	if u.result.Delta = *delta; err != nil && len(delta.Changes) == 0 && delta.Exact {
-		rec.Discard()
-	}
-	u.result.Unstaged = st.reasons(outcomes)
-	return err
-}
-
-// markUndone also follows a chain of undos, each of which reverses the one before.
-func (u *undoing) markUndone() (err error) {
-	if u.resumed != nil {
-		u.resumed.Discard()
-	}
-	for rec, undone := u.target, true; rec != nil && err == nil; undone = !undone {
-		rec.Undone = undone
-		if err = rec.Save(); err != nil || rec.Undoes <= 0 || rec.Undoes >= rec.ID {
-			break
-		}
-		rec, err = u.journal.Find(rec.Undoes)
-	}
-	return err
 }

@@ -1,73 +1,108 @@
 package gitfs
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/recording"
+	"git-codex-patch/gitfs/internal/refs"
 )
 
-// planMove returns how the branch must move to take back the target's commits, if it has any left.
-func (u *undoing) planMove() (*record.Commit, error) {
-	made := u.target.Commit
+// planMoveBack returns how the branch must move to reverse target's move of it, or nil if it need not.
+func planMoveBack(ctx context.Context, ws *workspace, target *record.Record) (*record.Commit, error) {
+	made := target.Commit
 	if made == nil {
 		return nil, nil
 	}
-	now, err := u.readHead()
-	if err != nil || now.commit == made.Old {
+	head, err := ws.refs.Head(ctx)
+	if err != nil {
 		return nil, err
 	}
-	revert := func(why string) error {
-		if made.Back {
-			return failure.New(failure.Committed, "", "the branch has moved since this undo", "use 'git cherry-pick "+abbreviate(made.Old)+"' to bring the commit back")
-		}
-		ids := make([]string, len(made.New))
-		for i, id := range made.New {
-			ids[len(ids)-1-i] = abbreviate(id)
-		}
-		return failure.New(failure.Committed, "", fmt.Sprintf("application %d is in commit %s, which %s", u.target.ID, ids[0], why),
-			"use 'git revert "+strings.Join(ids, " ")+"' instead")
+	if head.Commit == made.Old {
+		return nil, nil // the user has reset it already
 	}
-	switch {
-	case now.ref != made.Ref || !slices.Contains(made.New, now.commit):
-		return nil, revert("is no longer the tip of the branch")
-	case made.Old == "" && now.ref == "":
-		return nil, revert("is the first commit of a detached HEAD")
-	case !made.Back:
-		remotes, err := u.git.Run(u.ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+made.New[0], "refs/remotes")
+
+	if head.Branch != made.Ref || !slices.Contains(made.New, head.Commit) {
+		return nil, cannotMoveBack(target, "is no longer the tip of the branch")
+	}
+	if made.Old == "" && head.Branch == "" {
+		return nil, cannotMoveBack(target, "is the first commit of a detached HEAD")
+	}
+	if !made.Back {
+		remote, err := ws.git.RemoteBranchWith(ctx, made.New[0])
 		if err != nil {
 			return nil, err
 		}
-		if remotes != "" {
-			return nil, revert("is on " + strings.TrimSpace(remotes))
+		if remote != "" {
+			return nil, cannotMoveBack(target, "is on "+remote)
 		}
 	}
-	return &record.Commit{Ref: now.ref, Old: now.commit, New: []string{made.Old}, Back: !made.Back}, u.checkNoMerge()
+	move := &record.Commit{Ref: head.Branch, Old: head.Commit, New: []string{made.Old}, Back: !made.Back}
+	return move, ws.refs.CheckNoMerge(ctx)
+}
+
+// cannotMoveBack refuses, and names the git command that does the job. why says what is wrong with target's commit.
+func cannotMoveBack(target *record.Record, why string) error {
+	made := target.Commit
+	if made.Back {
+		return failure.New(CodeCommitted, "", "the branch has moved since this undo",
+			"use 'git cherry-pick "+abbreviate(made.Old)+"' to bring the commit back")
+	}
+	var newestFirst []string
+	for _, id := range slices.Backward(made.New) {
+		newestFirst = append(newestFirst, abbreviate(id))
+	}
+	message := fmt.Sprintf("application %d is in commit %s, which %s", target.ID, newestFirst[0], why)
+	return failure.New(CodeCommitted, "", message, "use 'git revert "+strings.Join(newestFirst, " ")+"' instead")
 }
 
 func abbreviate(id string) string { return id[:min(12, len(id))] }
 
-func (u *undoing) move(move *record.Commit) error {
-	if _, err := u.moveHead(move, []string{fmt.Sprintf("codex-patch: undo %d", u.target.ID)}); err != nil {
-		return err
+// movedBack is what an undo has done to the branch.
+type movedBack struct {
+	takenBack   []string // commits that have left it
+	broughtBack []string // by the undo of an undo
+	notes       []string
+}
+
+// moveBack makes move, which may be nil.
+func moveBack(ctx context.Context, ws *workspace, target *record.Record, move *record.Commit) (movedBack, error) {
+	if move == nil {
+		return movedBack{}, nil
+	}
+	from := refs.Head{Branch: move.Ref, Commit: move.Old}
+	step := refs.Step{Commit: move.Tip(), Reason: fmt.Sprintf("codex-patch: undo %d", target.ID)}
+	mover := refs.Mover{Refs: ws.refs, Hooks: ws.hooks}
+	if _, err := mover.Move(ctx, from, []refs.Step{step}); err != nil {
+		return movedBack{}, err
 	}
 	if !move.Back {
-		u.result.Commits = move.New
-		return nil
+		return movedBack{broughtBack: move.New}, nil
 	}
-	made := u.target.Commit.New
-	u.result.TakenBack = made[:slices.Index(made, move.Old)+1]
-	if !u.target.Commit.Shared {
-		return nil
+
+	// Of two split commits, the user may have reset the second away already.
+	made := target.Commit.New
+	moved := movedBack{takenBack: made[:slices.Index(made, move.Old)+1]}
+	if !target.Commit.Shared {
+		return moved, nil
 	}
-	var others []*record.Record
-	for rec, err := range u.journal.All() {
-		if err == nil && rec.ID != u.target.ID && rec.Undoes == 0 && rec.Commit != nil && rec.Commit.Tip() == u.target.Commit.Tip() {
+	moved.notes = []string{"the other applications in that commit stay applied and staged, and are uncommitted again"}
+	return moved, recording.NoteCommit(othersInCommit(ws.recorder.Journal, target), nil)
+}
+
+// othersInCommit returns the applications that were committed together with target.
+func othersInCommit(journal record.Journal, target *record.Record) (others []*record.Record) {
+	for rec, err := range journal.All() {
+		if err != nil || rec.ID == target.ID || rec.Undoes != 0 {
+			continue
+		}
+		if rec.Commit != nil && rec.Commit.Tip() == target.Commit.Tip() {
 			others = append(others, rec)
 		}
 	}
-	u.result.Notes = append(u.result.Notes, "the other applications in that commit stay applied and staged, and are uncommitted again")
-	return setCommit(others, nil)
+	return others
 }
