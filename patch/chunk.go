@@ -3,6 +3,8 @@ package patch
 import (
 	"slices"
 	"strings"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 // chunk is a Chunk made ready for matching against one file.
@@ -93,7 +95,7 @@ func asFileLines(lines []Line, t *text) []Line {
 
 // readings returns the chunk and then, if its old lines end in a blank one, the chunk without it.
 func (c *chunk) readings(compat bool) []*chunk {
-	if len(c.old) == 0 || c.old[len(c.old)-1] != "" && (compat || !isBlank(c.old[len(c.old)-1])) {
+	if len(c.old) == 0 || c.old[len(c.old)-1] != "" && (compat || !lex.IsBlank(c.old[len(c.old)-1])) {
 		return []*chunk{c}
 	}
 	if compat {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 // Cause is the likely reason why a chunk is not in its file.
@@ -89,7 +91,7 @@ func (m *matcher) explainLines(err *Error, miss miss) {
 		c = miss.chunk
 	}
 	if start, _, ok := m.find(c.old, folded, miss.from); ok {
-		err.NearestLine, err.Message = start+1, "the chunk is marked '"+endOfFileMarker+"', but its lines are not at the end"
+		err.NearestLine, err.Message = start+1, "the chunk is marked '"+lex.EndOfFileMarker+"', but its lines are not at the end"
 		return
 	}
 	if start, _, ok := m.find(c.old, folded, 0); ok {
@@ -125,7 +127,7 @@ func (m *matcher) explainLines(err *Error, miss miss) {
 
 func (m *matcher) appliedAt(c *chunk, from int) (int, bool) {
 	result := c.side(Removed)
-	if isBlank(strings.Join(result, "")) {
+	if lex.IsBlank(strings.Join(result, "")) {
 		return 0, false
 	}
 	start, _, ok := m.find(result, folded, from)

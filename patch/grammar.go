@@ -1,100 +1,133 @@
 package patch
 
 import (
-	"regexp"
-	"strconv"
+	"cmp"
+	"iter"
 	"strings"
-	"sync"
 
 	"git-codex-patch/patch/internal/fault"
+	"git-codex-patch/patch/internal/lex"
+	"git-codex-patch/patch/internal/unwrap"
 )
 
-const (
-	beginMarker       = "*** Begin Patch"
-	endMarker         = "*** End Patch"
-	addMarker         = "*** Add File:"
-	deleteMarker      = "*** Delete File:"
-	updateMarker      = "*** Update File:"
-	moveMarker        = "*** Move to:"
-	endOfFileMarker   = "*** End of File"
-	environmentMarker = "*** Environment ID:"
-	noNewlineMarker   = `\ No newline at end of file`
-)
-
-// unclosed drops the space and the closing *** that may follow a marker.
-func unclosed(line string) string { return trimEnd(strings.TrimSuffix(trimEnd(line), "***")) }
-
-func cutHeader(line string) (op Op, path string, ok bool) {
-	if !strings.HasPrefix(line, "*** ") {
-		return "", "", false
-	}
-	for _, header := range []struct {
-		marker string
-		op     Op
-	}{{updateMarker, Update}, {addMarker, Add}, {deleteMarker, Delete}} {
-		if path, ok := strings.CutPrefix(line, header.marker); ok {
-			return header.op, path, true
-		}
-	}
-	return "", "", false
-}
-
-// parser reads the lines between the markers of one envelope.
+// parser collects the hunks of all the envelopes of one input. This is the
+// grammar of an envelope's body, without the slips:
+//
+//	envelope   = [ "*** Environment ID:" name ] hunk { hunk }
+//	hunk       = "*** Add File:" path addBody | "*** Delete File:" path | "*** Update File:" path updateBody
+//	addBody    = { "+" text }
+//	updateBody = [ "*** Move to:" path ] { chunk }
+//	chunk      = { "@@" [ anchor ] } { ( " " | "-" | "+" ) text } [ "*** End of File" ]
 type parser struct {
-	lines  lineReader
-	strict bool
-	used   *tally
+	strict bool      // accept no slips
+	lines  lex.Lines // of the envelope being read
+	used   tally
+	hunks  []Hunk
+	// failedChunk is the number of the chunk in which parsing failed, or 0 if it did not fail in one.
+	failedChunk int
 }
 
-func (p *parser) fail(message string) *Error { return newError(CodeSyntax, message).at(p.lines.number) }
+// fail reports a syntax error on the line last read.
+func (p *parser) fail(message string) *fault.Fault {
+	return fault.New(fault.Syntax, message).At(p.lines.Number)
+}
 
-func (p *parser) hunks() ([]Hunk, *Error) {
-	begin := p.lines.number
-	var hunks []Hunk
+// publicError is the error for the fault that parsing ended with.
+func (p *parser) publicError(failure *fault.Fault) *Error {
+	err := errorOf(failure)
+	err.Chunk = p.failedChunk
+	return err
+}
+
+// envelope adds the hunks of one envelope to p.hunks. It is an [unwrap.ParseFunc].
+func (p *parser) envelope(envelope unwrap.Envelope) (int, *fault.Fault) {
+	p.lines = envelope.Body
+	if envelope.Operation != nil {
+		return 1, p.operation(envelope.Operation, envelope.Dir)
+	}
+
+	count := 0
 	for {
-		line, ok := p.lines.nextFilled()
+		line, ok := p.lines.NextFilled()
 		if !ok {
 			break
 		}
-		line = strings.TrimSpace(line)
-		if len(hunks) == 0 && strings.HasPrefix(line, environmentMarker) {
+		header := strings.TrimSpace(line)
+		if count == 0 && strings.HasPrefix(header, lex.EnvironmentMarker) {
 			continue
 		}
-		hunk, err := p.hunk(line)
-		if err != nil {
-			err.Hunk, err.Path = len(hunks)+1, hunk.Path
-			return nil, err
+		count++
+		if err := p.hunk(header, envelope.Dir); err != nil {
+			err.Hunk = count
+			return 0, err
 		}
-		hunks = append(hunks, hunk)
 	}
-	if len(hunks) == 0 {
-		return nil, newError(CodeSyntax, "the patch has no hunks").at(begin)
+	if count == 0 {
+		return 0, fault.New(fault.Syntax, "the patch has no hunks").At(envelope.Body.Number)
 	}
-	return hunks, nil
+	return count, nil
 }
 
-func (p *parser) hunk(header string) (hunk Hunk, err *Error) {
-	op, path, ok := cutHeader(header)
-	if !ok {
-		return hunk, p.fail(fault.Excerpt(header) + " is not a hunk header").
-			hint("a hunk starts with '" + addMarker + "', '" + deleteMarker + "' or '" + updateMarker + "' and a path")
+// hunk adds the hunk that starts with header, the line last read.
+func (p *parser) hunk(header, dir string) *fault.Fault {
+	op, afterMarker := lex.CutHunkHeader(header)
+	if op == "" {
+		const markers = "'" + lex.AddMarker + "', '" + lex.DeleteMarker + "' or '" + lex.UpdateMarker + "'"
+		return p.fail(fault.Excerpt(header) + " is not a hunk header").
+			WithHint("a hunk starts with " + markers + " and a path")
 	}
 	if err := p.used.addHunk(); err != nil {
-		return hunk, err.at(p.lines.number)
+		return err.At(p.lines.Number)
 	}
-	hunk = Hunk{Op: op, Line: p.lines.number}
-	if hunk.Path, err = p.path(path); err != nil {
-		return hunk, err
+	path, err := p.path(afterMarker)
+	if err != nil {
+		return err
 	}
-	err = p.body(&hunk)
-	return hunk, err
+
+	hunk := Hunk{Op: Op(op), Path: path, Dir: dir, Line: p.lines.Number}
+	if err := p.body(&hunk); err != nil {
+		return err.In(path)
+	}
+	p.hunks = append(p.hunks, hunk)
+	return nil
 }
 
-func (p *parser) body(hunk *Hunk) (err *Error) {
+// operation adds a hunk whose header came as JSON, so that all of p.lines is its body.
+func (p *parser) operation(header *unwrap.Operation, dir string) *fault.Fault {
+	if err := cmp.Or(p.used.addHunk(), p.used.addPath(header.Path), p.used.addPath(header.MoveTo)); err != nil {
+		return err
+	}
+	hunk := Hunk{Op: Op(header.Op), Path: header.Path, MoveTo: header.MoveTo, Dir: dir, Line: 1}
+	if err := p.body(&hunk); err != nil {
+		return err.In(hunk.Path)
+	}
+	if line, ok := p.lines.Next(); ok {
+		return p.fail("the diff of an operation cannot hold the header " + fault.Excerpt(line)).In(hunk.Path)
+	}
+	p.hunks = append(p.hunks, hunk)
+	return nil
+}
+
+// path reads what follows the marker on the line last read.
+func (p *parser) path(afterMarker string) (string, *fault.Fault) {
+	path := strings.TrimSpace(lex.WithoutClosingStars(afterMarker))
+	if path == "" {
+		return "", p.fail("the header names no file")
+	}
+	if p.strict && path != strings.TrimSpace(afterMarker) {
+		return "", p.fail("the header ends in ***")
+	}
+	if err := p.used.addPath(path); err != nil {
+		return "", err.At(p.lines.Number)
+	}
+	return path, nil
+}
+
+// body fills in hunk from the lines up to the next hunk.
+func (p *parser) body(hunk *Hunk) *fault.Fault {
 	switch hunk.Op {
 	case Add:
-		hunk.Content, err = p.addBody()
-		return err
+		return p.addBody(hunk)
 	case Delete:
 		return p.deleteBody()
 	default:
@@ -102,81 +135,84 @@ func (p *parser) body(hunk *Hunk) (err *Error) {
 	}
 }
 
-func (p *parser) path(text string) (string, *Error) {
-	path := strings.TrimSpace(unclosed(text))
-	switch {
-	case path == "":
-		return "", p.fail("the header names no file")
-	case p.strict && path != strings.TrimSpace(text):
-		return "", p.fail("the header ends in ***")
-	}
-	if err := p.used.addPath(path); err != nil {
-		return "", err.at(p.lines.number)
-	}
-	return path, nil
-}
-
-// bodyLine returns the next line, unless it starts another hunk.
-func (p *parser) bodyLine() (string, bool) {
-	ahead := p.lines
-	line, ok := ahead.next()
-	if _, _, header := cutHeader(line); header || !ok {
-		return "", false
-	}
-	p.lines = ahead
-	return line, true
-}
-
-func (p *parser) addBody() ([]byte, *Error) {
-	content := make([]byte, 0, len(p.lines.run("+")))
-	blanks, firstBlank, closed := 0, 0, false
-	for line, ok := p.bodyLine(); ok; line, ok = p.bodyLine() {
-		switch {
-		case strings.HasPrefix(line, "+") && blanks > 0 && len(content) == 0:
-			return nil, newError(CodeSyntax, "a blank line before the first '+' line could be content or padding").
-				at(firstBlank).hint("write it as '+', or remove it")
-		case strings.HasPrefix(line, "+") && !closed:
-			content = append(content, strings.Repeat("\n", blanks)...)
-			content = append(append(content, line[1:]...), '\n')
-			blanks = 0
-		case !p.strict && isBlank(line):
-			if blanks++; blanks == 1 {
-				firstBlank = p.lines.number
+// linesBefore reads and yields lines, and stops short of the first for which isHeader is true.
+func (p *parser) linesBefore(isHeader func(line string) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for {
+			ahead := p.lines
+			line, ok := ahead.Next()
+			if !ok || isHeader(line) {
+				return
 			}
-		case !p.strict && !closed && len(content) > 0 && trimEnd(line) == noNewlineMarker:
-			content, closed = content[:len(content)-1], true
-		default:
-			return nil, p.fail(fault.Excerpt(line) + " does not belong in an added file").
-				hint("start every line of the file with '+', and do not indent headers")
+			p.lines = ahead
+			if !yield(line) {
+				return
+			}
 		}
 	}
-	return content, nil
 }
 
-func (p *parser) deleteBody() *Error {
-	for line, ok := p.bodyLine(); ok; line, ok = p.bodyLine() {
-		if p.strict || !isBlank(line) {
+// isNoNewlineSlip reports whether line is the marker of a unified diff for a missing final newline, and is allowed.
+func (p *parser) isNoNewlineSlip(line string) bool {
+	return !p.strict && lex.TrimEnd(line) == lex.NoNewlineMarker
+}
+
+func (p *parser) addBody(hunk *Hunk) *fault.Fault {
+	content := make([]byte, 0, len(p.lines.Run("+")))
+	// Blank lines that lost their '+' are content if a '+' line follows them, and padding if none does.
+	blanks := 0
+	firstBlank := 0 // the line number of the first of them
+	ended := false  // by the no-newline marker
+	for line := range p.linesBefore(lex.IsHunkHeader) {
+		text, hasPlus := strings.CutPrefix(line, "+")
+		switch {
+		case hasPlus && blanks > 0 && len(content) == 0:
+			return fault.New(fault.Syntax, "a blank line before the first '+' line could be content or padding").
+				At(firstBlank).
+				WithHint("write it as '+', or remove it")
+		case hasPlus && !ended:
+			content = append(content, strings.Repeat("\n", blanks)...)
+			content = append(content, text...)
+			content = append(content, '\n')
+			blanks = 0
+		case !p.strict && lex.IsBlank(line):
+			if blanks == 0 {
+				firstBlank = p.lines.Number
+			}
+			blanks++
+		case p.isNoNewlineSlip(line) && !ended && len(content) > 0:
+			content = content[:len(content)-1]
+			ended = true
+		default:
+			return p.fail(fault.Excerpt(line) + " does not belong in an added file").
+				WithHint("start every line of the file with '+', and do not indent headers")
+		}
+	}
+	hunk.Content = content
+	return nil
+}
+
+func (p *parser) deleteBody() *fault.Fault {
+	for line := range p.linesBefore(lex.IsHunkHeader) {
+		if p.strict || !lex.IsBlank(line) {
 			return p.fail("a Delete hunk has no body, but " + fault.Excerpt(line) + " follows it").
-				hint("remove the lines after the header, or use '" + updateMarker + "' to remove part of the file")
+				WithHint("remove the lines after the header, or use '" + lex.UpdateMarker + "' to remove part of the file")
 		}
 	}
 	return nil
 }
 
-func (p *parser) updateBody(hunk *Hunk) (err *Error) {
-	ahead := p.lines
-	line, _ := ahead.next()
-	if path, ok := strings.CutPrefix(line, moveMarker); ok {
-		p.lines = ahead
-		if hunk.MoveTo, err = p.path(path); err != nil {
-			return err
-		}
+func (p *parser) updateBody(hunk *Hunk) *fault.Fault {
+	if err := p.moveLine(hunk); err != nil {
+		return err
 	}
-	p.skipFileNames()
+	if !p.strict {
+		p.skipFileNames()
+	}
 	for {
 		chunk, err := p.chunk()
 		if err != nil {
-			err.Chunk = len(hunk.Chunks) + 1
+			p.failedChunk = len(hunk.Chunks) + 1
 			return err
 		}
 		if len(chunk.Lines) == 0 {
@@ -185,119 +221,36 @@ func (p *parser) updateBody(hunk *Hunk) (err *Error) {
 		hunk.Chunks = append(hunk.Chunks, chunk)
 	}
 	if hunk.MoveTo == "" && len(hunk.Chunks) == 0 {
-		return newError(CodeSyntax, "the update has neither chunks nor a move").at(hunk.Line)
+		return fault.New(fault.Syntax, "the update has neither chunks nor a move").At(hunk.Line)
 	}
 	return nil
 }
 
-// skipFileNames passes over the ---/+++ pair of a unified diff.
+// moveLine reads the next line if it is a Move marker.
+func (p *parser) moveLine(hunk *Hunk) *fault.Fault {
+	ahead := p.lines
+	line, _ := ahead.Next()
+	afterMarker, isMove := strings.CutPrefix(line, lex.MoveMarker)
+	if !isMove {
+		return nil
+	}
+	p.lines = ahead
+	path, err := p.path(afterMarker)
+	if err != nil {
+		return err
+	}
+	hunk.MoveTo = path
+	return nil
+}
+
+// skipFileNames passes over the "--- a/f" and "+++ b/f" lines of a unified diff.
+// Unless a chunk header follows, they are a removed line "-- a/f" and an added one.
 func (p *parser) skipFileNames() {
 	ahead := p.lines
-	old, _ := ahead.next()
-	updated, _ := ahead.next()
-	if !p.strict && strings.HasPrefix(old, "--- ") && strings.HasPrefix(updated, "+++ ") && strings.HasPrefix(ahead.rest, ahead.indent+"@@") {
+	oldName, _ := ahead.Next()
+	newName, _ := ahead.Next()
+	areNames := strings.HasPrefix(oldName, "--- ") && strings.HasPrefix(newName, "+++ ")
+	if areNames && strings.HasPrefix(ahead.Rest, ahead.Indent+"@@") {
 		p.lines = ahead
-	}
-}
-
-// chunk reads one chunk. It has no lines when the hunk has ended.
-func (p *parser) chunk() (Chunk, *Error) {
-	chunk := Chunk{Line: p.lines.number + 1}
-	bareHeaders, headers := 0, 0
-	for {
-		before := p.lines
-		line, ok := p.bodyLine()
-		if ok && chunk.Lines == nil && !isChunkHeader(line) {
-			count := strings.Count(before.run(" +-\r\n"), "\n")
-			if err := p.used.checkRoomFor(count); err != nil {
-				return chunk, err.at(p.lines.number)
-			}
-			chunk.Lines = make([]Line, 0, count)
-		}
-		startsNext := isChunkHeader(line) && len(chunk.Lines) > 0
-		if ok && !startsNext {
-			if err := p.used.addChunkLine(line); err != nil {
-				return chunk, err.at(p.lines.number)
-			}
-		}
-		switch {
-		case !ok && p.strict && headers > 0 && len(chunk.Lines) == 0:
-			return chunk, p.fail("the @@ block is empty")
-		case !ok:
-			return chunk, nil
-		case line == "":
-			chunk.add(Context, "", p.lines.number)
-		case line[0] == ' ' || line[0] == '-' || line[0] == '+':
-			chunk.add(LineKind(line[0]), line[1:], p.lines.number)
-		case startsNext:
-			p.lines = before
-			return chunk, nil
-		case isChunkHeader(line):
-			if headers++; trimEnd(line) == "@@" {
-				bareHeaders++
-			}
-			if p.strict && headers > 1 && bareHeaders > 0 {
-				return chunk, p.fail("the @@ block is empty")
-			}
-			p.chunkHeader(&chunk, trimEnd(line))
-		case len(chunk.Lines) > 0 && (trimEnd(line) == endOfFileMarker || !p.strict && unclosed(line) == endOfFileMarker):
-			chunk.EndOfFile = true
-			return chunk, p.afterEndOfFile()
-		case len(chunk.Lines) > 0 && !p.strict && trimEnd(line) == noNewlineMarker:
-			chunk.EndOfFile = true
-			chunk.NoFinalNewline = chunk.NoFinalNewline || chunk.Lines[len(chunk.Lines)-1].Kind == Added
-		case strings.HasPrefix(line, "***"):
-			return chunk, p.fail(fault.Excerpt(line) + " is not a marker that can stand here")
-		default:
-			return chunk, p.fail(fault.Excerpt(line) + " has no prefix").
-				hint("start each line of a chunk with ' ' (context), '-' (removed) or '+' (added)")
-		}
-	}
-}
-
-func (c *Chunk) add(kind LineKind, text string, number int) {
-	if kind == Added {
-		c.NoFinalNewline = false
-	}
-	c.Lines = append(c.Lines, Line{Kind: kind, Text: text, Number: int32(number)})
-}
-
-func isChunkHeader(line string) bool { return strings.HasPrefix(line, "@@ ") || trimEnd(line) == "@@" }
-
-var numericHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,\d+)?(?: @@ ?(.*))?$`)
-})
-
-func (p *parser) chunkHeader(chunk *Chunk, line string) {
-	anchor := Anchor{Text: strings.TrimPrefix(line[2:], " "), Line: p.lines.number}
-	if !p.strict && strings.HasPrefix(line, "@@ -") {
-		if parts := numericHeader().FindStringSubmatch(line); parts != nil {
-			chunk.Range = &Range{Count: 1}
-			chunk.Range.Start, _ = strconv.Atoi(parts[1])
-			if parts[2] != "" {
-				chunk.Range.Count, _ = strconv.Atoi(parts[2])
-			}
-			anchor.Text, anchor.Optional = parts[3], true
-		}
-	}
-	if !p.strict && strings.HasSuffix(" "+anchor.Text, " @@") {
-		anchor.Text = trimEnd(strings.TrimSuffix(anchor.Text, "@@"))
-	}
-	if anchor.Text != "" {
-		chunk.Anchors = append(chunk.Anchors, anchor)
-	}
-}
-
-func (p *parser) afterEndOfFile() *Error {
-	for {
-		before := p.lines
-		line, ok := p.bodyLine()
-		if !ok || isChunkHeader(line) {
-			p.lines = before
-			return nil
-		}
-		if !isBlank(line) {
-			return p.fail(fault.Excerpt(line) + " follows '" + endOfFileMarker + "'").hint("start the next chunk with @@")
-		}
 	}
 }

@@ -3,6 +3,8 @@ package patch
 import (
 	"slices"
 	"strings"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 const maxTabWidth = 16
@@ -17,8 +19,8 @@ type indentPair struct {
 func (p *placer) reindent(found place) (lines []Line, did string, err *Error) {
 	var pairs []indentPair
 	for i, line := range found.old {
-		if !isBlank(line) {
-			pairs = append(pairs, indentPair{indentOf(line), indentOf(p.text.line(found.start + i))})
+		if !lex.IsBlank(line) {
+			pairs = append(pairs, indentPair{lex.IndentOf(line), lex.IndentOf(p.text.line(found.start + i))})
 		}
 	}
 	if !found.has(Added) || !slices.ContainsFunc(pairs, func(pair indentPair) bool { return pair.patch != pair.file }) {
@@ -100,15 +102,15 @@ func mixesStyles(lines []Line, pairs []indentPair, missing string) bool {
 
 func addsIndent(lines []Line, test func(indent string) bool) bool {
 	return slices.ContainsFunc(lines, func(line Line) bool {
-		return line.Kind == Added && !isBlank(line.Text) && test(indentOf(line.Text))
+		return line.Kind == Added && !lex.IsBlank(line.Text) && test(lex.IndentOf(line.Text))
 	})
 }
 
 func mapAddedIndents(lines []Line, change func(indent string) (string, bool)) ([]Line, bool) {
 	lines = slices.Clone(lines)
 	for i, line := range lines {
-		if line.Kind == Added && !isBlank(line.Text) {
-			old := indentOf(line.Text)
+		if line.Kind == Added && !lex.IsBlank(line.Text) {
+			old := lex.IndentOf(line.Text)
 			indent, ok := change(old)
 			if !ok {
 				return nil, false

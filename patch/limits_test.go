@@ -7,18 +7,19 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/internal/pathlimit"
 )
 
 func TestAPatchPastALimitIsRefusedBriefly(t *testing.T) {
 	halfTheLines := gittest.Envelope(gittest.Update("f", "", strings.Repeat("\n", patch.MaxChunkLines/2)+"+x\n"))
-	deepest := strings.Repeat("d/", patch.MaxPathDepth-1) + "f"
+	deepest := strings.Repeat("d/", pathlimit.MaxDepth-1) + "f"
 	for name, c := range map[string]struct {
 		text  string
 		limit int
 	}{
-		"a long path":            {gittest.Envelope(add(strings.Repeat("n", patch.MaxPathLength+1), "")), patch.MaxPathLength},
-		"a deep path":            {gittest.Envelope(move("f", "d/"+deepest)), patch.MaxPathDepth},
-		"a deep path in JSON":    {`{"operation": {"type": "delete_file", "path": "d/` + deepest + `"}}`, patch.MaxPathDepth},
+		"a long path":            {gittest.Envelope(add(strings.Repeat("n", pathlimit.MaxLength+1), "")), pathlimit.MaxLength},
+		"a deep path":            {gittest.Envelope(move("f", "d/"+deepest)), pathlimit.MaxDepth},
+		"a deep path in JSON":    {`{"operation": {"type": "delete_file", "path": "d/` + deepest + `"}}`, pathlimit.MaxDepth},
 		"many folders":           {gittest.Envelope(strings.Repeat(remove(deepest), patch.MaxFolders/100)), patch.MaxFolders},
 		"many hunks":             {gittest.Envelope(strings.Repeat(remove("f"), patch.MaxHunks+1)), patch.MaxHunks},
 		"lines in two envelopes": {halfTheLines + halfTheLines, patch.MaxChunkLines},
@@ -33,7 +34,7 @@ func TestAPatchPastALimitIsRefusedBriefly(t *testing.T) {
 }
 
 func TestLimitsThatOnlyTheFilesShow(t *testing.T) {
-	half := strings.Repeat("d/", patch.MaxPathDepth/2)
+	half := strings.Repeat("d/", pathlimit.MaxDepth/2)
 	fsys := newFS(t, files{"link": linkTo + half, "long": strings.Repeat("\n", patch.MaxFileLines+1)})
 	for _, hunk := range []string{add("link/"+half+"f", ""), replace("long", "", "x")} {
 		plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(hunk)), patch.Options{})

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/internal/pathlimit"
+	"git-codex-patch/patch/internal/pathtext"
 	"git-codex-patch/patch/overlay"
 )
 
@@ -33,13 +33,13 @@ func (p *planner) lookup(hunk *Hunk, written string, final overlay.FinalLink) (*
 
 // fromRoot returns the path to resolve for one that is written in dir, and the part of it that the patch chose.
 func (p *planner) fromRoot(dir, written string) (name, ownPart string) {
-	name = filepath.ToSlash(folders.Join(dir, written))
+	name = filepath.ToSlash(pathtext.Join(dir, written))
 	if p.opts.StripPrefix != "" {
-		if rest, inside := folders.Below(p.opts.StripPrefix, name); inside {
+		if rest, inside := pathtext.Below(p.opts.StripPrefix, name); inside {
 			return rest, rest
 		}
 	}
-	return folders.Join(p.opts.Dir, name), filepath.ToSlash(written)
+	return pathtext.Join(p.opts.Dir, name), filepath.ToSlash(written)
 }
 
 // likelySlip says why a name is more likely a mistake than a file to create, if it is.
@@ -87,11 +87,11 @@ func (p *planner) missingFile(hunk *Hunk, node *overlay.Node) *Error {
 // suggestNearby tries the slips that models make: a path from the top, a
 // leading "a/" or the project's own name, and a misspelt file name.
 func (p *planner) suggestNearby(written string, missing *overlay.Node) (hint string) {
-	if !folders.IsAbsolute(written) && p.isRegularFile(written) {
+	if !pathtext.IsAbsolute(written) && p.isRegularFile(written) {
 		return "the top of the worktree has that path; paths start from the current folder"
 	}
 	_, withoutFirst, _ := strings.Cut(written, "/")
-	if withoutFirst != "" && p.isRegularFile(folders.Join(p.opts.Dir, withoutFirst)) {
+	if withoutFirst != "" && p.isRegularFile(pathtext.Join(p.opts.Dir, withoutFirst)) {
 		return "did you mean " + withoutFirst + "?"
 	}
 	if similar := p.similarSibling(missing); similar != "" {

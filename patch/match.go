@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"git-codex-patch/patch/parallel"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 // tier is how loosely lines are compared. Each includes those before it.
@@ -47,7 +49,7 @@ func (m *matcher) key(line string, t tier) string {
 		line = line[:len(line)-1]
 	}
 	if n := len(line); n > 0 && (line[n-1] < ' ' || line[n-1] >= utf8.RuneSelf) {
-		line = trimEnd(line)
+		line = lex.TrimEnd(line)
 	}
 	if t == trailingSpace {
 		return line

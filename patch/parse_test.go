@@ -151,7 +151,7 @@ func TestRefusals(t *testing.T) {
 		says string
 	}{
 		"empty":                 {" \n", patch.CodeNotAPatch, 1, "empty"},
-		"unified diff":          {"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n", patch.CodeNotAPatch, 1, "git apply"},
+		"unified diff":          {"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n", patch.CodeNotAPatch, 1, "unified diff"},
 		"UTF-16 without BOM":    {utf16(unicode.LittleEndian, bare)[2:], patch.CodeNotAPatch, 1, "UTF-16"},
 		"cut off":               {"*** Begin Patch\n" + body, patch.CodeTruncated, 6, "End Patch"},
 		"cut off, then another": {"*** Begin Patch\n" + body + bare, patch.CodeTruncated, 6, "End Patch"},

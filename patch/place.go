@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 // A hunk reports this many failing chunks at most; diagnosing each reads the file.
@@ -148,7 +150,7 @@ func (p *placer) insertionPoint(i int, c *chunk, anchors []foundAnchor) (int, *E
 		point = anchors[len(anchors)-1].line + 1
 	case i < len(p.chunks)-1 || p.followsContextOnly(i):
 		return 0, c.fail(CodeAmbiguous, "the chunk only adds lines, and nothing says where").
-			hint("add a context line next to them in the same chunk, or '" + endOfFileMarker + "' to append them")
+			hint("add a context line next to them in the same chunk, or '" + lex.EndOfFileMarker + "' to append them")
 	}
 	if c.Range != nil && c.Range.Count == 0 && c.Range.Start != point {
 		return 0, c.fail(CodeAmbiguous, fmt.Sprintf("the chunk only adds lines; its header says after line %d, but they would go after line %d", c.Range.Start, point)).

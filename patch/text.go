@@ -35,8 +35,8 @@ func newText(data []byte, skipBOM bool) (*text, *Error) {
 	if rest, found := strings.CutPrefix(t.body, bom.UTF8); found && skipBOM {
 		t.body, t.bom = rest, bom.UTF8
 	}
-	if len(t.body) > MaxFileLines && countLineEnds(t.body) > MaxFileLines {
-		return nil, overLimit("the file", MaxFileLines, "lines for an update")
+	if err := checkFileLines(t.body); err != nil {
+		return nil, err
 	}
 	t.split()
 	return t, nil

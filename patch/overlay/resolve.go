@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 
-	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/internal/fault"
 	"git-codex-patch/patch/internal/pathlimit"
+	"git-codex-patch/patch/internal/pathtext"
 )
 
 // As on Linux, so that a loop of links ends.
@@ -124,7 +124,7 @@ func (t *Tree) readLink(folder, link *Node) (from *Node, parts []string, refusal
 	if refusal != nil {
 		return nil, nil, fault.New(fault.Outside, "the path leaves the worktree through the link "+link.path)
 	}
-	if folders.IsAbsolute(target) {
+	if pathtext.IsAbsolute(target) {
 		return t.root, parts, nil
 	}
 	return folder, parts, nil
@@ -132,7 +132,7 @@ func (t *Tree) readLink(folder, link *Node) (from *Node, parts []string, refusal
 
 // split returns the parts of name. Those of an absolute name start from the root.
 func (t *Tree) split(name string) ([]string, *fault.Fault) {
-	if !folders.IsAbsolute(name) {
+	if !pathtext.IsAbsolute(name) {
 		return strings.Split(name, "/"), nil
 	}
 	relative, inside := t.locate(name)
@@ -151,7 +151,7 @@ func (t *Tree) locate(absolute string) (relative string, inside bool) {
 	if locator, ok := t.fs.(Locator); ok {
 		return locator.Locate(absolute)
 	}
-	return folders.Below(filepath.ToSlash(t.fs.Root()), absolute)
+	return pathtext.Below(filepath.ToSlash(t.fs.Root()), absolute)
 }
 
 // Exactly looks up a clean path from the root, and follows no link. Whatever lies beyond one is absent.

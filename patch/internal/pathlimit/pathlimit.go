@@ -1,4 +1,4 @@
-// Package pathlimit bounds the size of a path.
+// Package pathlimit refuses paths that are too long or too deep.
 package pathlimit
 
 import (
@@ -7,13 +7,20 @@ import (
 	"git-codex-patch/patch/internal/fault"
 )
 
-// Check refuses a path that is too long or too deep.
+const (
+	// MaxLength is the most bytes that a path may have.
+	MaxLength = 4096
+	// MaxDepth is the most names between slashes that a path may have.
+	MaxDepth = 128
+)
+
+// Check returns a fault if name is over [MaxLength] or [MaxDepth].
 func Check(name string) *fault.Fault {
-	if len(name) > 4096 {
-		return fault.OverLimit("the path", 4096, "bytes")
+	if len(name) > MaxLength {
+		return fault.OverLimit("the path", MaxLength, "bytes")
 	}
-	if strings.Count(name, "/") >= 128 {
-		return fault.OverLimit("the path", 128, "levels")
+	if strings.Count(name, "/") >= MaxDepth {
+		return fault.OverLimit("the path", MaxDepth, "levels")
 	}
 	return nil
 }
