@@ -7,26 +7,65 @@ import (
 	"git-codex-patch/patch/internal/lex"
 )
 
-// chunk is a Chunk made ready for matching against one file.
+// chunk is one reading of a [Chunk], made ready for matching against one file.
 type chunk struct {
-	*Chunk
-	number int
-	lines  []Line
-	old    []string // the context and removed lines
-	// withoutBlank is the other reading, once it has been made; see readings.
-	withoutBlank *chunk
+	source *Chunk
+	number int      // in its hunk, from 1
+	lines  []Line   // of this reading, which may differ from those of source
+	old    []string // the text of the context and removed lines
+	// unpadded is the second reading under blankIsPadding, once it has been made.
+	unpadded *chunk
 }
 
 func newChunk(source *Chunk, number int, lines []Line) *chunk {
-	c := &chunk{Chunk: source, number: number, lines: lines}
-	c.old = c.side(Added)
-	return c
+	return &chunk{source: source, number: number, lines: lines, old: textsWithout(Added, lines)}
 }
 
-// side returns the text of every line that is not of the omitted kind.
-func (c *chunk) side(omitted LineKind) []string {
-	texts := make([]string, 0, len(c.lines))
-	for _, line := range c.lines {
+// prepareChunks returns the chunks that are to be placed in doc.
+func prepareChunks(chunks []Chunk, doc *document, rules policy) []*chunk {
+	needsRereading := rules.readsChunksLikeFile && (doc.text.HasLoneCR() || doc.bom != "")
+	prepared := make([]*chunk, 0, len(chunks))
+	for i := range chunks {
+		source := &chunks[i]
+		if rules.ignores(source) {
+			continue
+		}
+		lines := source.Lines
+		if needsRereading {
+			lines = readLikeFile(lines, doc.bom)
+		}
+		prepared = append(prepared, newChunk(source, i+1, lines))
+	}
+	return prepared
+}
+
+// isPadding reports whether c is only blank lines that separate headers.
+func isPadding(c *Chunk) bool {
+	saysSomething := func(line Line) bool { return line.Kind != Context || line.Text != "" }
+	return len(c.Anchors) == 0 && !slices.ContainsFunc(c.Lines, saysSomething)
+}
+
+// readLikeFile reads lines that were copied from a file the way the file was read:
+// its byte order mark is dropped, and a lone CR ends a line.
+func readLikeFile(lines []Line, fileBOM string) []Line {
+	var reread []Line
+	for _, line := range lines {
+		line.Text = strings.TrimPrefix(line.Text, fileBOM)
+		if line.Kind == Added {
+			reread = append(reread, line)
+			continue
+		}
+		for part := range strings.SplitSeq(line.Text, "\r") {
+			reread = append(reread, Line{Kind: line.Kind, Number: line.Number, Text: part})
+		}
+	}
+	return reread
+}
+
+// textsWithout returns the text of every line that is not of the omitted kind.
+func textsWithout(omitted LineKind, lines []Line) []string {
+	texts := make([]string, 0, len(lines))
+	for _, line := range lines {
 		if line.Kind != omitted {
 			texts = append(texts, line.Text)
 		}
@@ -34,137 +73,119 @@ func (c *chunk) side(omitted LineKind) []string {
 	return texts
 }
 
-// oldLine returns the line whose text is old[i].
-func (c *chunk) oldLine(i int) Line {
-	at := slices.IndexFunc(c.lines, func(line Line) bool {
-		if line.Kind != Added {
-			i--
+// indexOfKind returns the index of the first of lines that is of a kind, or -1.
+func indexOfKind(lines []Line, kind LineKind) int {
+	return slices.IndexFunc(lines, func(line Line) bool { return line.Kind == kind })
+}
+
+// oldLine returns the line whose text is c.old[index].
+func (c *chunk) oldLine(index int) Line {
+	passed := 0
+	for _, line := range c.lines {
+		if line.Kind == Added {
+			continue
 		}
-		return i < 0
-	})
-	return c.lines[at]
+		if passed == index {
+			return line
+		}
+		passed++
+	}
+	panic("patch: the chunk has no such old line")
 }
 
-func (c *chunk) has(kind LineKind) bool {
-	return slices.ContainsFunc(c.lines, func(line Line) bool { return line.Kind == kind })
-}
+func (c *chunk) has(kind LineKind) bool { return indexOfKind(c.lines, kind) >= 0 }
 
+// changes reports whether c does more than move the cursor.
 func (c *chunk) changes() bool { return c.has(Added) || c.has(Removed) }
 
+// numberedStart returns the index of the line at which a numeric header says that c starts.
+func (c *chunk) numberedStart() (int, bool) {
+	if c.source.Range == nil {
+		return 0, false
+	}
+	return c.source.Range.Start - 1, true
+}
+
 func (c *chunk) fail(code Code, message string) *Error {
-	return &Error{Code: code, Message: message, Chunk: c.number, PatchLine: c.Line}
+	return &Error{Code: code, Message: message, Chunk: c.number, PatchLine: c.source.Line}
 }
 
-// isPadding reports whether c is only blank lines that separate headers. As
-// context they would move the cursor to some unrelated blank line.
-func isPadding(c *Chunk) bool {
-	return len(c.Anchors) == 0 && !slices.ContainsFunc(c.Lines, func(line Line) bool { return line.Kind != Context || line.Text != "" })
+// finalBlankRule says how else to read a chunk whose last old line is blank.
+// Models often leave a blank line before the next header, and it parses as context.
+type finalBlankRule int
+
+const (
+	// blankIsPadding drops that line, also if it has spaces. If only added lines
+	// are left, they are placed like any other insertion.
+	blankIsPadding finalBlankRule = iota
+	// blankAsInCodex drops it only if it is empty, and then an empty last line of the
+	// new side too. If only added lines are left, they go at the cursor.
+	blankAsInCodex
+)
+
+// readings returns c and then, if its old lines end in a blank one, c without that line.
+func (c *chunk) readings(rule finalBlankRule) []*chunk {
+	if shorter := c.withoutFinalBlank(rule); shorter != nil {
+		return []*chunk{c, shorter}
+	}
+	return []*chunk{c}
 }
 
-func prepareChunks(chunks []Chunk, t *text, compat bool) []*chunk {
-	prepared := make([]*chunk, 0, len(chunks))
-	for i := range chunks {
-		switch source := &chunks[i]; {
-		case compat:
-			prepared = append(prepared, newChunk(source, i+1, source.Lines))
-		case isPadding(source):
-		case t.loneCR || t.bom != "":
-			prepared = append(prepared, newChunk(source, i+1, asFileLines(source.Lines, t)))
-		default:
-			prepared = append(prepared, newChunk(source, i+1, source.Lines))
+// withoutFinalBlank returns the second reading of c, or nil if it has none.
+func (c *chunk) withoutFinalBlank(rule finalBlankRule) *chunk {
+	if len(c.old) == 0 {
+		return nil
+	}
+	last := c.old[len(c.old)-1]
+	switch {
+	case rule == blankAsInCodex && last == "":
+		return c.dropLastOldLine(rule)
+	case rule == blankIsPadding && lex.IsBlank(last):
+		// A chunk is placed again for each place that the first chunk might have.
+		if c.unpadded == nil {
+			c.unpadded = c.dropLastOldLine(rule)
 		}
+		return c.unpadded
 	}
-	return prepared
+	return nil
 }
 
-// asFileLines reads lines copied from t the way t was read: no BOM, and a lone CR ends a line.
-func asFileLines(lines []Line, t *text) []Line {
-	var split []Line
-	for _, line := range lines {
-		line.Text = strings.TrimPrefix(line.Text, t.bom)
-		if line.Kind == Added {
-			split = append(split, line)
-			continue
-		}
-		for part := range strings.SplitSeq(line.Text, "\r") {
-			split = append(split, Line{Kind: line.Kind, Number: line.Number, Text: part})
-		}
+func (c *chunk) dropLastOldLine(rule finalBlankRule) *chunk {
+	last := len(c.lines) - 1
+	if c.lines[last].Kind == Context {
+		// The usual case, which needs no copy.
+		return &chunk{source: c.source, number: c.number, lines: c.lines[:last], old: c.old[:len(c.old)-1]}
 	}
-	return split
-}
 
-// readings returns the chunk and then, if its old lines end in a blank one, the chunk without it.
-func (c *chunk) readings(compat bool) []*chunk {
-	if len(c.old) == 0 || c.old[len(c.old)-1] != "" && (compat || !lex.IsBlank(c.old[len(c.old)-1])) {
-		return []*chunk{c}
-	}
-	if compat {
-		return []*chunk{c, c.dropFinalBlank(true)}
-	}
-	if c.withoutBlank == nil {
-		c.withoutBlank = c.dropFinalBlank(false)
-	}
-	return []*chunk{c, c.withoutBlank}
-}
-
-func (c *chunk) dropFinalBlank(compat bool) *chunk {
-	if last := len(c.lines) - 1; c.lines[last].Kind == Context {
-		return &chunk{Chunk: c.Chunk, number: c.number, lines: c.lines[:last], old: c.old[:len(c.old)-1]}
-	}
 	lines := slices.Clone(c.lines)
-	blank := len(lines) - 1
-	for lines[blank].Kind == Added {
-		blank--
+	lastOld := last
+	for lines[lastOld].Kind == Added {
+		lastOld--
 	}
-	if lines[blank].Kind == Context && blank < len(lines)-1 {
+	if lines[lastOld].Kind == Context {
 		// Added lines follow, so it is not padding: the new side needs it.
-		lines[blank].Kind = Added
+		lines[lastOld].Kind = Added
 	} else {
-		lines = slices.Delete(lines, blank, blank+1)
+		lines = slices.Delete(lines, lastOld, lastOld+1)
 	}
-	if compat {
-		lines = dropFinalBlankOfNewSide(lines)
+	if rule == blankAsInCodex {
+		lines = dropEmptyLastNewLine(lines)
 	}
-	return newChunk(c.Chunk, c.number, lines)
+	return newChunk(c.source, c.number, lines)
 }
 
-// dropFinalBlankOfNewSide mirrors Codex, which shortens the two sides independently.
-func dropFinalBlankOfNewSide(lines []Line) []Line {
-	for i, line := range slices.Backward(lines) {
-		switch {
-		case line.Kind == Removed:
-			continue
-		case line.Text != "":
-		case line.Kind == Added:
-			return slices.Delete(lines, i, i+1)
-		default:
-			lines[i].Kind = Removed
-		}
-		break
+// dropEmptyLastNewLine mirrors Codex, which shortens the two sides independently. It changes lines in place.
+func dropEmptyLastNewLine(lines []Line) []Line {
+	lastNew := len(lines) - 1
+	for lastNew >= 0 && lines[lastNew].Kind == Removed {
+		lastNew--
 	}
+	if lastNew < 0 || lines[lastNew].Text != "" {
+		return lines
+	}
+	if lines[lastNew].Kind == Added {
+		return slices.Delete(lines, lastNew, lastNew+1)
+	}
+	lines[lastNew].Kind = Removed // context, which the old side still has
 	return lines
-}
-
-// replacements turns lines, the chunk's own or a re-indented copy, into one
-// replacement per run of changed lines, so that context keeps the file's bytes.
-func (c *chunk) replacements(lines []Line, start int) []replacement {
-	var all []replacement
-	for len(lines) > 0 {
-		length := slices.IndexFunc(lines, func(line Line) bool { return line.Kind == Context })
-		if length == 0 {
-			start, lines = start+1, lines[1:]
-			continue
-		} else if length < 0 {
-			length = len(lines)
-		}
-		run := replacement{start: start, lines: lines[:length], chunk: c}
-		for _, line := range run.lines {
-			if line.Kind == Removed {
-				run.count++
-			}
-		}
-		run.noFinalNewline = c.NoFinalNewline && run.count < length
-		all, start, lines = append(all, run), start+run.count, lines[length:]
-	}
-	return all
 }

@@ -6,178 +6,212 @@ import (
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
-
 	"git-codex-patch/patch/internal/lex"
+	"git-codex-patch/patch/internal/match"
 )
 
-// Cause is the likely reason why a chunk is not in its file.
-type Cause string
+// diagnose returns an error for each failure. That of a miss says where the chunk comes closest, and why.
+func (p *placer) diagnose(failures []*failure) Errors {
+	p.matcher.ReleaseStrictIndexes() // a diagnosis compares only at the loosest tier
+	d := diagnoser{text: p.text, matcher: p.rules.newMatcher(p.text, linesOfMisses(failures))}
 
-// The causes that can be told apart.
-const (
-	CauseAlreadyApplied Cause = "already-applied"
-	CauseOutOfOrder     Cause = "out-of-order"
-	CauseBullet         Cause = "list-bullet"
-	CauseWhitespace     Cause = "whitespace"
-	CauseEscaping       Cause = "escaping"
-	CauseBlankLines     Cause = "blank-lines"
-	CauseReordered      Cause = "reordered-lines"
-	CauseSkippedLines   Cause = "skipped-lines"
-	CauseExtraLines     Cause = "extra-lines"
-	CausePartOfLine     Cause = "part-of-line"
-	CauseNearMiss       Cause = "near-miss"
-	CauseStale          Cause = "stale"
-	CauseSimilarFile    Cause = "similar-file"
-)
-
-const (
-	// How far a skipped, extra or reordered line is looked for.
-	lookAhead = 30
-	// The similarity from which two lines count as versions of each other.
-	nearMiss = 0.6
-)
-
-// diagnose explains each error that is a failed search.
-func (p *placer) diagnose(errs Errors) {
-	// The added lines are sought too, to recognise a chunk that is already applied.
-	clear(p.hits[:folded]) // a diagnosis needs only the loosest tier
-	m := &matcher{text: p.text, noNFC: p.noNFC, workers: p.workers}
-	for _, err := range errs {
-		if miss, ok := p.misses[err]; ok {
-			m.wanted = slices.Grow(m.wanted, len(miss.chunk.lines))
-			for _, line := range miss.chunk.lines {
-				m.wanted = append(m.wanted, line.Text)
-			}
+	errs := make(Errors, len(failures))
+	for i, failed := range failures {
+		switch {
+		case !failed.isMiss():
+			errs[i] = failed.refusal
+		case failed.anchor != nil:
+			errs[i] = p.explainAnchor(failed)
+		default:
+			errs[i] = d.explainLines(failed)
 		}
 	}
-	for _, err := range errs {
-		if miss, ok := p.misses[err]; ok && miss.anchor != nil {
-			p.explainAnchor(err, miss)
-		} else if ok {
-			m.explainLines(err, miss)
-		}
-	}
+	return errs
 }
 
-func (e *Error) because(cause Cause, hint string) { e.Cause, e.Hint = cause, hint }
+// linesOfMisses includes the added lines, which are sought to recognise a chunk that is already applied.
+func linesOfMisses(failures []*failure) []string {
+	var texts []string
+	for _, failed := range failures {
+		if !failed.isMiss() {
+			continue
+		}
+		texts = slices.Grow(texts, len(failed.chunk.lines))
+		for _, line := range failed.chunk.lines {
+			texts = append(texts, line.Text)
+		}
+	}
+	return texts
+}
 
-func (p *placer) explainAnchor(err *Error, miss miss) {
-	key := p.key(miss.anchor.Text, folded)
-	if above := p.occurrences(key, folded); len(above) > 0 {
+// explainAnchor returns the error for an anchor that was not found.
+func (p *placer) explainAnchor(miss *failure) *Error {
+	anchor := miss.anchor
+	subject := "the anchor " + fault.Excerpt(anchor.Text)
+	err := miss.chunk.fail(CodeNotFound, subject+" is not in the file").at(anchor.Line)
+
+	key := p.matcher.Key(anchor.Text, match.Folded)
+	if above := p.matcher.Occurrences(key, match.Folded); len(above) > 0 {
 		err.NearestLine = int(above[len(above)-1]) + 1
-		err.Message = fmt.Sprintf("the anchor %s is not in the file after line %d", fault.Excerpt(miss.anchor.Text), miss.from)
+		err.Message = fmt.Sprintf("%s is not in the file after line %d", subject, miss.from)
 		err.because(CauseOutOfOrder, "it stands above the previous chunk or anchor; put the chunks in file order")
-		return
+		return err
 	}
-	line := p.mostSimilar(key, 0)
-	if starts := p.linesStartingWith(key, miss.from); len(starts) > 1 {
-		line = starts[0]
-		err.Message = fmt.Sprintf("the anchor %s begins %d lines and is not a whole one", fault.Excerpt(miss.anchor.Text), len(starts))
-	}
+
 	err.because(CauseStale, "an anchor is a whole line copied from the file; copy one, or use a bare @@ with more context")
-	if line >= 0 {
-		err.NearestLine = line + 1
-		err.Mismatch = &Mismatch{PatchLine: miss.anchor.Line, FileLine: line + 1, Expected: miss.anchor.Text, Actual: p.text.line(line)}
-		if cause, _ := compareLines(key, p.key(p.text.line(line), folded)); cause != "" {
-			err.Cause = cause
-		}
+	line, ok := p.matcher.MostSimilar(key, 0)
+	if !ok {
+		return err
 	}
+	if longer := p.linesStartingWith(key, miss.from); len(longer) > 1 {
+		line = longer[0]
+		err.Message = fmt.Sprintf("%s begins %d lines and is not a whole one", subject, len(longer))
+	}
+	err.NearestLine = line + 1
+	err.Mismatch = &Mismatch{PatchLine: anchor.Line, FileLine: line + 1, Expected: anchor.Text, Actual: p.text.Line(line)}
+	err.Cause, _ = explainDifference(key, p.matcher.KeyAt(line, match.Folded)) // the hint about anchors stays
+	return err
 }
 
-func (m *matcher) explainLines(err *Error, miss miss) {
-	readings := miss.chunk.readings(false)
-	c := readings[len(readings)-1]
-	if len(c.old) == 0 {
-		c = miss.chunk
+// diagnoser explains why the old lines of chunks were not found. It compares at the tier Folded.
+type diagnoser struct {
+	text    *match.Text
+	matcher *match.Matcher // for every line of those chunks
+}
+
+const staleHint = "the file has no such line; it may have changed since the patch was written, so read it again"
+
+// explainLines returns the error for a chunk whose old lines were not found.
+func (d diagnoser) explainLines(miss *failure) *Error {
+	// A blank line that is only padding should not be reported as the difference.
+	c := miss.chunk
+	if shorter := c.withoutFinalBlank(blankIsPadding); shorter != nil && len(shorter.old) > 0 {
+		c = shorter
 	}
-	if start, _, ok := m.find(c.old, folded, miss.from); ok {
-		err.NearestLine, err.Message = start+1, "the chunk is marked '"+lex.EndOfFileMarker+"', but its lines are not at the end"
-		return
-	}
-	if start, _, ok := m.find(c.old, folded, 0); ok {
-		err.NearestLine, err.Message = start+1, fmt.Sprintf("the chunk's lines are not in the file after line %d", miss.from)
-		err.because(CauseOutOfOrder, "they stand above the chunk's anchor or the end of the previous chunk; put the chunks in file order, and merge those that share lines")
-		return
+	if err := d.explainMisplaced(c, miss.from); err != nil {
+		return err
 	}
 
-	keys := make([]string, len(c.old))
-	for i, line := range c.old {
-		keys[i] = m.key(line, folded)
-	}
-	err.because(CauseStale, "the file has no such line; it may have changed since the patch was written, so read it again")
-	if start, ok := m.nearest(keys, miss.from); ok {
-		same := m.commonStart(keys, start)
-		err.NearestLine = max(start, 0) + 1
-		differing := c.oldLine(same)
-		err.Mismatch = &Mismatch{PatchLine: int(differing.Number), Expected: differing.Text}
-		if at := start + same; at >= 0 && at < m.text.len() {
-			err.Mismatch.FileLine, err.Mismatch.Actual = at+1, m.text.line(at)
-			if cause, hint := m.classify(differing.Kind, keys[same:], at); cause != "" {
-				err.because(cause, hint)
-			}
-		} else {
-			err.because(CauseExtraLines, "the chunk runs past the edge of the file; remove the lines that the file does not have")
-		}
-	}
-	if start, ok := m.appliedAt(c, miss.from); ok && (c.has(Added) || err.Cause == CauseExtraLines) {
+	err := c.fail(CodeNotFound, "the chunk's lines are not in the file")
+	err.because(CauseStale, staleHint)
+	d.describeNearest(err, c, miss.from)
+
+	// A chunk that only removes lines has its context for a result, which proves little by itself.
+	start, resultIsThere := d.findResult(c, miss.from)
+	if resultIsThere && (c.has(Added) || err.Cause == CauseExtraLines) {
 		err.NearestLine = start + 1
-		err.because(CauseAlreadyApplied, fmt.Sprintf("the chunk looks already applied: its result stands at line %d; leave it out", start+1))
+		err.because(CauseAlreadyApplied,
+			fmt.Sprintf("the chunk looks already applied: its result stands at line %d; leave it out", start+1))
 	}
+	return err
 }
 
-func (m *matcher) appliedAt(c *chunk, from int) (int, bool) {
-	result := c.side(Removed)
+// explainMisplaced returns the error for a chunk whose lines the file does have, where the chunk may not go.
+func (d diagnoser) explainMisplaced(c *chunk, from int) *Error {
+	if below, ok := d.matcher.Find(c.old, match.Folded, from); ok {
+		err := c.fail(CodeNotFound, "the chunk is marked '"+lex.EndOfFileMarker+"', but its lines are not at the end")
+		err.NearestLine = below.Start + 1
+		return err
+	}
+	if above, ok := d.matcher.Find(c.old, match.Folded, 0); ok {
+		err := c.fail(CodeNotFound, fmt.Sprintf("the chunk's lines are not in the file after line %d", from))
+		err.NearestLine = above.Start + 1
+		err.because(CauseOutOfOrder, "they stand above the chunk's anchor or the end of the previous chunk; "+
+			"put the chunks in file order, and merge those that share lines")
+		return err
+	}
+	return nil
+}
+
+// describeNearest adds to err where c comes closest to matching, the first line that differs there, and the cause.
+func (d diagnoser) describeNearest(err *Error, c *chunk, from int) {
+	keys := d.matcher.Keys(c.old, match.Folded)
+	start, ok := d.matcher.Nearest(keys, from)
+	if !ok {
+		return
+	}
+	offset := d.matcher.FirstDifference(keys, start)
+	differing := c.oldLine(offset)
+	err.NearestLine = max(start, 0) + 1
+	err.Mismatch = &Mismatch{PatchLine: int(differing.Number), Expected: differing.Text}
+
+	line := start + offset
+	if !d.text.Contains(line, 1) {
+		err.because(CauseExtraLines, "the chunk runs past the edge of the file; remove the lines that the file does not have")
+		return
+	}
+	err.Mismatch.FileLine = line + 1
+	err.Mismatch.Actual = d.text.Line(line)
+	err.because(d.classify(differing.Kind, keys[offset:], line))
+}
+
+// findResult returns where the file, from line from on, has the lines that c would leave.
+func (d diagnoser) findResult(c *chunk, from int) (start int, ok bool) {
+	result := textsWithout(Removed, c.lines)
 	if lex.IsBlank(strings.Join(result, "")) {
-		return 0, false
+		return 0, false // blank lines are everywhere
 	}
-	start, _, ok := m.find(result, folded, from)
-	return start, ok
+	found, ok := d.matcher.Find(result, match.Folded, from)
+	return found.Start, ok
 }
 
-// classify names the difference between the rest of a chunk and the file from line at.
-func (m *matcher) classify(kind LineKind, expected []string, at int) (Cause, string) {
-	var actual []string
-	for i := at; i < min(at+lookAhead, m.text.len()); i++ {
-		actual = append(actual, m.key(m.text.line(i), folded))
-	}
+// classify gives the cause and the hint for expected, the keys of the rest of a chunk, differing
+// from the file at a line. kind is that of the first of them.
+func (d diagnoser) classify(kind LineKind, expected []string, line int) (Cause, string) {
+	expected = expected[:min(match.LookAhead, len(expected))]
+	actual := d.keysAhead(line)
 	want, got := expected[0], actual[0]
+
 	if kind == Removed && (got == "- "+want || got == "-"+want) {
-		return CauseBullet, "the line's own '-' was read as the prefix; write '-" + got + "' to remove it, or ' " + got + "' to keep it"
+		const format = "the line's own '-' was read as the prefix; write '-%s' to remove it, or ' %s' to keep it"
+		return CauseBullet, fmt.Sprintf(format, got, got)
 	}
 	if want == "" || got == "" {
 		return CauseBlankLines, "the chunk and the file differ in blank lines; copy them as the file has them"
 	}
-	cause, hint := compareLines(want, got)
+	cause, hint := explainDifference(want, got)
 	if cause == CauseWhitespace || cause == CauseEscaping {
 		return cause, hint
 	}
+
 	laterInFile := slices.Index(actual, want)
-	laterInChunk := slices.Index(expected[:min(lookAhead, len(expected))], got)
-	// A line whose successor matches too was altered, not skipped or added.
+	laterInChunk := slices.Index(expected, got)
+	// If the next lines of both match, this one was altered, not skipped or added.
 	altered := len(expected) > 1 && len(actual) > 1 && expected[1] == actual[1]
 	switch {
 	case laterInFile > 0 && laterInChunk > 0:
 		return CauseReordered, "the chunk has these lines in another order than the file"
 	case laterInFile > 0 && !altered:
-		return CauseSkippedLines, fmt.Sprintf("the chunk skips lines: the expected one is line %d; include the lines between, or start a new chunk with @@", at+laterInFile+1)
+		return CauseSkippedLines, fmt.Sprintf("the chunk skips lines: the expected one is line %d; "+
+			"include the lines between, or start a new chunk with @@", line+laterInFile+1)
 	case laterInChunk > 0 && !altered:
-		return CauseExtraLines, "the chunk has lines that the file does not; remove them, or start them with '+' if they are new"
+		return CauseExtraLines, "the chunk has lines that the file does not; " +
+			"remove them, or start them with '+' if they are new"
 	}
 	return cause, hint
 }
 
-// compareLines names the difference between two lines, if they are related at all.
-func compareLines(want, got string) (Cause, string) {
-	withoutSpace := func(line string) string { return strings.Join(strings.Fields(line), "") }
-	switch {
-	case withoutSpace(want) == withoutSpace(got):
-		return CauseWhitespace, "the lines differ only in whitespace; copy the line from the file"
-	case strings.ReplaceAll(want, `\`, "") == strings.ReplaceAll(got, `\`, ""):
-		return CauseEscaping, "the lines differ only in backslashes; the patch was escaped once too often or too seldom"
-	case strings.Contains(got, want):
-		return CausePartOfLine, "the chunk has only part of the line; patches match whole lines"
-	case newBigrams(want).similarity(got) >= nearMiss:
-		return CauseNearMiss, "the line is nearly right; copy it from the file"
+// keysAhead returns the keys of the next few lines of the file, from line first on.
+func (d diagnoser) keysAhead(first int) []string {
+	var keys []string
+	for line := first; line < min(first+match.LookAhead, d.text.Len()); line++ {
+		keys = append(keys, d.matcher.KeyAt(line, match.Folded))
 	}
-	return "", ""
+	return keys
+}
+
+// explainDifference gives the cause and the hint for the file having one line where the patch wants another.
+func explainDifference(want, got string) (Cause, string) {
+	switch match.Compare(want, got) {
+	case match.OnlySpace:
+		return CauseWhitespace, "the lines differ only in whitespace; copy the line from the file"
+	case match.OnlyBackslashes:
+		return CauseEscaping, "the lines differ only in backslashes; the patch was escaped once too often or too seldom"
+	case match.OnlyAPart:
+		return CausePartOfLine, "the chunk has only part of the line; patches match whole lines"
+	case match.Slight:
+		return CauseNearMiss, "the line is nearly right; copy it from the file"
+	default:
+		return CauseStale, staleHint
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-codex-patch/patch/internal/match"
 	"git-codex-patch/patch/internal/pathlimit"
 	"git-codex-patch/patch/internal/pathtext"
 	"git-codex-patch/patch/overlay"
@@ -111,10 +112,10 @@ func (p *planner) similarSibling(missing *overlay.Node) (similar string) {
 		return ""
 	}
 	names, _ := p.tree.List(missing.Parent()) // a folder that cannot be listed suggests nothing
-	wanted := newBigrams(strings.ToLower(path.Base(missing.Path())))
-	best := nearMiss
+	wanted := match.NewBigrams(strings.ToLower(path.Base(missing.Path())))
+	best := match.NearMiss
 	for _, name := range names {
-		if score := wanted.similarity(strings.ToLower(name)); score > best {
+		if score := wanted.Similarity(strings.ToLower(name)); score > best {
 			best = score
 			similar = name
 		}

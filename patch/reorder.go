@@ -1,85 +1,120 @@
 package patch
 
-import "slices"
+import (
+	"slices"
+
+	"git-codex-patch/patch/internal/match"
+)
 
 // anyOrder rescues a hunk whose chunks are out of order or share context. It
-// accepts only what has one reading.
+// accepts only chunks that have one place in the whole file and do not disturb each other.
 func (p *placer) anyOrder() ([]place, bool) {
 	var places []place
-	floor := 0 // set by the context-only chunks just before
-	for i, c := range p.chunks {
-		anchors, from, err := p.seekAnchors(c, floor, nil)
-		if err != nil {
+	// A chunk of only context serves as an anchor, so the next chunk may not go above it.
+	floor := 0
+	for index, c := range p.chunks {
+		within, failed := p.seekAnchors(c, floor, nil)
+		if failed != nil {
 			return nil, false
 		}
-		if len(anchors) > 0 {
-			from-- // a chunk may start on its anchor
+		if within.belowNewAnchor {
+			within.from-- // a chunk may start on its anchor
 		}
-		found, ok := p.placeAlone(i, from, anchors)
+		placed, ok := p.placeAlone(index, within)
 		if !ok {
 			return nil, false
 		}
-		if floor = 0; !c.changes() {
-			floor = found.start
+		places = append(places, placed)
+
+		floor = 0
+		if !c.changes() {
+			floor = placed.start
 		}
-		places = append(places, found)
 	}
-	return places, p.independent(places)
+	return places, areIndependent(places)
 }
 
-// placeAlone finds a chunk with no help from a cursor, and no higher than line floor.
-func (p *placer) placeAlone(i, floor int, anchors []foundAnchor) (place, bool) {
-	c := p.chunks[i]
-	if reading, start, ok := p.atEnd(c, floor); ok {
+// placeAlone places the chunk with an index with no help from a cursor.
+func (p *placer) placeAlone(index int, within scope) (place, bool) {
+	c := p.chunks[index]
+	if reading, start := p.atEnd(c, within.from); reading != nil {
 		return place{chunk: reading, start: start}, true
 	}
-	for _, reading := range c.readings(false) {
+	for _, reading := range c.readings(p.rules.finalBlank) {
 		if len(reading.old) == 0 {
-			start, err := p.insertionPoint(i, reading, anchors)
-			single := len(anchors) == 0 || len(p.occurrences(anchors[len(anchors)-1].key, folded)) <= 1
-			return place{chunk: reading, start: start, anchors: anchors}, err == nil && single
+			return p.insertAlone(index, reading, within.anchors)
 		}
 		if !c.changes() {
-			if start, _, ok := p.find(reading.old, exact, floor); ok {
-				return place{chunk: reading, start: start}, true
+			// It changes nothing, so its first place will do.
+			if first, ok := p.matcher.Find(reading.old, match.Exact, within.from); ok {
+				return place{chunk: reading, start: first.Start}, true
 			}
 			continue
 		}
-		if start, t, ok := p.find(reading.old, p.lowestTier(i, len(anchors) > 0), 0); ok {
-			for range p.places(reading.old, t, start+1) {
-				return place{}, false
-			}
-			return place{chunk: reading, start: start}, start >= floor
+		if first, ok := p.matcher.Find(reading.old, p.strictestTier(index, within), 0); ok {
+			isCertain := !p.matchesAgain(reading, first) && first.Start >= within.from
+			return place{chunk: reading, start: first.Start}, isCertain
 		}
 	}
 	return place{}, false
 }
 
-// independent reports whether no chunk changes a line that another names, and
-// no two add lines at one point, where their order would be a guess.
-func (p *placer) independent(places []place) bool {
-	named := map[int]int{}
-	for _, found := range places {
-		for line := range len(found.old) {
-			named[found.start+line]++
-		}
-		if len(found.old) == 0 && len(found.anchors) > 0 {
-			named[found.start-1]++
+// insertAlone places a reading without old lines, unless its anchor could be any of several lines.
+func (p *placer) insertAlone(index int, reading *chunk, anchors []foundAnchor) (place, bool) {
+	point, err := p.insertionPoint(index, reading, anchors)
+	if err != nil {
+		return place{}, false
+	}
+	if len(anchors) > 0 {
+		innermost := anchors[len(anchors)-1]
+		if len(p.matcher.Occurrences(innermost.key, match.Folded)) > 1 {
+			return place{}, false
 		}
 	}
-	var insertions []int
-	for _, found := range places {
-		for _, r := range found.replacements(found.lines, found.start) {
-			if r.count == 0 {
-				insertions = append(insertions, r.start)
+	return place{chunk: reading, start: point, anchors: anchors}, true
+}
+
+// matchesAgain reports whether c has another place, as good as first, further down.
+func (p *placer) matchesAgain(c *chunk, first match.Match) bool {
+	for range p.matcher.Places(c.old, first.Tier, first.Start+1) {
+		return true
+	}
+	return false
+}
+
+// areIndependent reports whether no chunk removes a line that another names, and
+// no two add lines at one point, where their order would be a guess.
+func areIndependent(places []place) bool {
+	namedBy := countNamings(places)
+	var insertionPoints []int
+	for _, placed := range places {
+		for _, change := range placed.replacements(placed.chunk.lines) {
+			if change.count == 0 {
+				insertionPoints = append(insertionPoints, change.start)
 			}
-			for line := range r.count {
-				if named[r.start+line] > 1 {
+			for line := change.start; line < change.end(); line++ {
+				if namedBy[line] > 1 {
 					return false
 				}
 			}
 		}
 	}
-	slices.Sort(insertions)
-	return len(slices.Compact(insertions)) == len(insertions)
+	slices.Sort(insertionPoints)
+	distinct := slices.Compact(insertionPoints)
+	return len(distinct) == len(insertionPoints)
+}
+
+// countNamings returns, for each line of the file, how many chunks have it as an old line or insert just below it.
+func countNamings(places []place) map[int]int {
+	namedBy := map[int]int{}
+	for _, placed := range places {
+		for offset := range placed.chunk.old {
+			namedBy[placed.start+offset]++
+		}
+		insertsAtAnchor := len(placed.chunk.old) == 0 && len(placed.anchors) > 0
+		if insertsAtAnchor {
+			namedBy[placed.start-1]++
+		}
+	}
+	return namedBy
 }

@@ -7,11 +7,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"git-codex-patch/patch/folders"
+	"git-codex-patch/patch/internal/match"
 )
 
 // What a disk ignores in a name cannot be asked of it, so these functions try other spellings out.
@@ -24,7 +24,7 @@ func (t *Tree) answersTo(parent *Node, name string) bool {
 
 // answersToAnotherSpelling saves listing the folder on a disk that tells all names apart.
 func (t *Tree) answersToAnotherSpelling(parent *Node, name string) bool {
-	if !isASCII(name) {
+	if !match.IsASCII(name) {
 		others := []string{strings.ToUpper(name), folders.Fold(name), norm.NFC.String(name), norm.NFD.String(name)}
 		isAnswered := func(other string) bool { return other != name && t.answersTo(parent, other) }
 		return slices.ContainsFunc(others, isAnswered)
@@ -90,7 +90,7 @@ func (t *Tree) ignoresCase(dir *Node) bool {
 		names, _ := t.List(dir) // a folder that cannot be listed has nothing to try
 		for _, name := range names {
 			other := otherCase(name)
-			if !isASCII(name) || other == name {
+			if !match.IsASCII(name) || other == name {
 				continue
 			}
 			_, listedToo := slices.BinarySearch(names, other)
@@ -98,8 +98,4 @@ func (t *Tree) ignoresCase(dir *Node) bool {
 		}
 	}
 	return runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-}
-
-func isASCII(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -1,0 +1,97 @@
+package match
+
+import "slices"
+
+// search is the body of [Matcher.Places]. It is Knuth-Morris-Pratt over lines, so linear
+// at worst, and once the tier is indexed it skips ahead to where the pattern's rarest line occurs.
+func (m *Matcher) search(pattern []string, tier Tier, from int, yield func(start int) bool) {
+	if from+len(pattern) > m.text.Len() {
+		return
+	}
+	keys := m.Keys(pattern, tier)
+	indexed := m.worthIndexing(tier)
+	var rarest rarestLine
+	if indexed {
+		rarest = m.rarestOf(keys, tier, from)
+		if len(rarest.occurrences) == 0 {
+			return
+		}
+	}
+
+	borders := bordersOf(keys)
+	matched := 0 // how many keys match the lines just before line
+	for line := from; line < m.text.Len(); line++ {
+		if indexed {
+			start, ok := rarest.firstStartFrom(line - matched)
+			if !ok {
+				return
+			}
+			if start > line {
+				line = start
+				matched = 0
+			}
+		}
+		m.tiers[tier].walked++
+		matched = extend(keys, borders, matched, m.Key(m.text.Line(line), tier))
+		if matched == len(keys) {
+			if !yield(line + 1 - matched) {
+				return
+			}
+			matched = borders[matched-1]
+		}
+	}
+}
+
+// bordersOf gives, for each prefix of keys, the length of the longest shorter prefix that also ends it.
+func bordersOf(keys []string) []int {
+	borders := make([]int, len(keys))
+	for i := 1; i < len(keys); i++ {
+		borders[i] = extend(keys, borders, borders[i-1], keys[i])
+	}
+	return borders
+}
+
+// extend returns how many keys match once next follows lines that the first matched keys match.
+func extend(keys []string, borders []int, matched int, next string) int {
+	for keys[matched] != next {
+		if matched == 0 {
+			return 0
+		}
+		matched = borders[matched-1]
+	}
+	return matched + 1
+}
+
+// rarestLine is the line of a pattern that the rest of the text has least often. Every match must include it.
+type rarestLine struct {
+	offset      int     // in the pattern
+	occurrences []int32 // in the text, without those that the search has passed
+}
+
+// rarestOf picks the rarest of keys for matches that start from line from on.
+func (m *Matcher) rarestOf(keys []string, tier Tier, from int) rarestLine {
+	var rarest rarestLine
+	for offset, key := range keys {
+		all := m.Occurrences(key, tier)
+		first, _ := slices.BinarySearch(all, int32(from+offset))
+		ahead := all[first:]
+		if offset == 0 || len(ahead) < len(rarest.occurrences) {
+			rarest = rarestLine{offset: offset, occurrences: ahead}
+		}
+		if len(ahead) == 0 {
+			break
+		}
+	}
+	return rarest
+}
+
+// firstStartFrom returns the first line, from earliest on, at which a match could start.
+func (r *rarestLine) firstStartFrom(earliest int) (int, bool) {
+	for len(r.occurrences) > 0 {
+		if start := int(r.occurrences[0]) - r.offset; start >= earliest {
+			return start, true
+		}
+		r.occurrences = r.occurrences[1:]
+	}
+	return 0, false
+}
