@@ -2,6 +2,7 @@ package patch_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,46 +11,58 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/internal/unwrap"
 )
 
+// The patch that most cases wrap or bend: its hunk, the hunk in an envelope, and how describe puts it.
 const (
 	body = "*** Update File: f\n@@\n a\n-b\n+c\n"
 	bare = "*** Begin Patch\n" + body + "*** End Patch\n"
 	read = "update f [ a|-b|+c]"
 )
 
+// describe puts a patch on one line, with "; " between its hunks.
 func describe(p *patch.Patch) string {
 	var hunks []string
 	for _, hunk := range p.Hunks {
-		text := fmt.Sprint(hunk.Op, " ", hunk.Path)
-		if hunk.Dir != "" {
-			text += " in " + hunk.Dir
-		}
-		if hunk.MoveTo != "" {
-			text += " to " + hunk.MoveTo
-		}
-		if hunk.Op == patch.Add {
-			text += fmt.Sprintf(" %q", hunk.Content)
-		}
-		for _, chunk := range hunk.Chunks {
-			var lines []string
-			if chunk.Range != nil {
-				lines = append(lines, fmt.Sprint("#", chunk.Range.Start))
-			}
-			for _, anchor := range chunk.Anchors {
-				lines = append(lines, "@"+anchor.Text)
-			}
-			for _, line := range chunk.Lines {
-				lines = append(lines, string(line.Kind)+line.Text)
-			}
-			if chunk.EndOfFile {
-				lines = append(lines, "$")
-			}
-			text += " [" + strings.Join(lines, "|") + "]"
-		}
-		hunks = append(hunks, text)
+		hunks = append(hunks, describeHunk(hunk))
 	}
 	return strings.Join(hunks, "; ")
+}
+
+func describeHunk(hunk patch.Hunk) string {
+	text := fmt.Sprint(hunk.Op, " ", hunk.Path)
+	if hunk.Dir != "" {
+		text += " in " + hunk.Dir
+	}
+	if hunk.MoveTo != "" {
+		text += " to " + hunk.MoveTo
+	}
+	if hunk.Op == patch.Add {
+		text += fmt.Sprintf(" %q", hunk.Content)
+	}
+	for _, chunk := range hunk.Chunks {
+		text += " [" + describeChunk(chunk) + "]"
+	}
+	return text
+}
+
+// describeChunk writes # before a line number, @ before an anchor and $ for End of File, with | between lines.
+func describeChunk(chunk patch.Chunk) string {
+	var lines []string
+	if chunk.Range != nil {
+		lines = append(lines, fmt.Sprint("#", chunk.Range.Start))
+	}
+	for _, anchor := range chunk.Anchors {
+		lines = append(lines, "@"+anchor.Text)
+	}
+	for _, line := range chunk.Lines {
+		lines = append(lines, string(line.Kind)+line.Text)
+	}
+	if chunk.EndOfFile {
+		lines = append(lines, "$")
+	}
+	return strings.Join(lines, "|")
 }
 
 func quoted(text string) string {
@@ -90,7 +103,11 @@ func TestGrammar(t *testing.T) {
 func TestWrappersAndSlips(t *testing.T) {
 	const inSub = "update f in sub [ a|-b|+c]"
 	heredoc := "apply_patch <<'EOF'\n" + bare + "EOF\n"
-	operation := `{"type": "apply_patch_call", "operation": {"type": "%s_file", "path": "f", "diff": %q}}`
+	operation := func(verb, diff string) string {
+		const format = `{"type": "apply_patch_call", "operation": {"type": "%s_file", "path": "f", "diff": %q}}`
+		return fmt.Sprintf(format, verb, diff)
+	}
+	operations := []string{operation("create", "+x"), operation("update", " a\n-b\n+c"), operation("delete", "")}
 	for name, c := range map[string]struct{ text, want string }{
 		"BOM":                  {"\uFEFF" + bare, read},
 		"UTF-16LE":             {utf16(unicode.LittleEndian, bare), read},
@@ -116,7 +133,7 @@ func TestWrappersAndSlips(t *testing.T) {
 		"JSON in a fence":      {"Here:\n```json\n{\"input\": " + quoted(bare) + "}\n```\n", read},
 		"custom_tool_call":     {`{"type": "custom_tool_call", "name": "apply_patch", "input": ` + quoted(bare) + `}`, read},
 		"function_call":        {`{"type": "function_call", "arguments": ` + quoted(`{"workdir": "sub", "cmd": `+quoted(heredoc)+`}`) + `}`, inSub},
-		"operations":           {"[" + fmt.Sprintf(operation, "create", "+x") + "," + fmt.Sprintf(operation, "update", " a\n-b\n+c") + "," + fmt.Sprintf(operation, "delete", "") + "]", `add f "x\n"; ` + read + "; delete f"},
+		"operations":           {"[" + strings.Join(operations, ",") + "]", `add f "x\n"; ` + read + "; delete f"},
 		"closing stars":        {"*** Begin Patch ***\n*** Update File: f ***\n*** Move to: g ***\n+x\n*** End of File ***\n*** End Patch ***", "update f to g [+x|$]"},
 		"empty blocks":         {gittest.Envelope("*** Update File: f\n@@\n@@ x\n@@\n-b\n@@\n"), "update f [@x|-b]"},
 		"file names":           {gittest.Envelope("*** Update File: f\n--- a/f\n+++ b/f\n@@\n a\n-b\n+c\n"), read},
@@ -126,7 +143,8 @@ func TestWrappersAndSlips(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			gittest.Equal(t, "the reading", describe(gittest.Parse(t, c.text)), c.want)
-			if p, err := patch.ParseStrict([]byte(c.text)); err == nil && describe(p) == c.want {
+			strict, err := patch.ParseStrict([]byte(c.text))
+			if err == nil && describe(strict) == c.want {
 				t.Error("strict parsing accepted it")
 			}
 		})
@@ -135,7 +153,11 @@ func TestWrappersAndSlips(t *testing.T) {
 
 func TestChunkHeaderSlips(t *testing.T) {
 	for header, want := range map[string]string{
-		"@@ x @@": "@x|", "@@ @@": "", "@@ -6,2 +6,3 @@": "#6|", "@@ -6 +6 @@ def f():": "#6|@def f():|", "@@ -x": "@-x|",
+		"@@ x @@":              "@x|",
+		"@@ @@":                "",
+		"@@ -6,2 +6,3 @@":      "#6|",
+		"@@ -6 +6 @@ def f():": "#6|@def f():|",
+		"@@ -x":                "@-x|",
 	} {
 		text := gittest.Envelope(gittest.Update("f", "", header+"\n-b\n"))
 		gittest.Equal(t, header, describe(gittest.Parse(t, text)), "update f ["+want+"-b]")
@@ -183,5 +205,31 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("got %+v, want %s on line %d saying %q", *got, c.code, c.line, c.says)
 			}
 		})
+	}
+}
+
+func TestAUnifiedDiffCanBeToldFromOtherRefusals(t *testing.T) {
+	const diff = "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"
+	for text, want := range map[string]bool{
+		diff:                              true,
+		`{"input": ` + quoted(diff) + `}`: true,
+		"some prose\n":                    false,
+	} {
+		_, err := patch.Parse([]byte(text))
+		gittest.Equal(t, "whether it is a unified diff: "+text, errors.Is(err, unwrap.ErrUnifiedDiff), want)
+	}
+}
+
+func TestASyntaxErrorSaysWhereItIs(t *testing.T) {
+	broken := gittest.Envelope(body, "@@\n-d\ne\n")
+	for name, c := range map[string]struct{ text, want string }{
+		"hunks count across envelopes": {bare + broken, "f: hunk 2, chunk 2, patch line 16: 'e' has no prefix"},
+		"and afresh in each JSON item": {
+			"[" + quoted(bare) + "," + quoted(broken) + "]",
+			"f: hunk 1, chunk 2, patch line 9: item 2: 'e' has no prefix",
+		},
+	} {
+		_, err := patch.Parse([]byte(c.text))
+		gittest.Equal(t, name, firstError(t, err).Error(), c.want)
 	}
 }

@@ -17,19 +17,23 @@ type editCase struct {
 	code                    patch.Code
 }
 
+// runEdits applies each case to a file of its own. One that fails must leave the file as it was.
 func runEdits(t *testing.T, opts patch.Options, cases []editCase) {
-	lines := func(text string) string { return strings.ReplaceAll(text, "|", "\n") }
+	withLFs := func(text string) string { return strings.ReplaceAll(text, "|", "\n") }
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			fsys := newFS(t, files{"f": lines(c.old)})
-			_, err := patch.Apply(t.Context(), fsys, gittest.Parse(t, gittest.Envelope(gittest.Update("f", "", lines(c.chunks)))), opts)
+			fsys := newFS(t, files{"f": withLFs(c.old)})
+			parsed := gittest.Parse(t, gittest.Envelope(gittest.Update("f", "", withLFs(c.chunks))))
+
+			_, err := patch.Apply(t.Context(), fsys, parsed, opts)
 			if firstError(t, err).Code != c.code {
 				t.Fatalf("got %v, want code %q", err, c.code)
 			}
+			want := c.want
 			if c.code != "" {
-				c.want = c.old
+				want = c.old
 			}
-			gittest.Same(t, "the result", contentsOf(t, fsys), files{"f": lines(c.want)})
+			gittest.Same(t, "the result", contentsOf(t, fsys), files{"f": withLFs(want)})
 		})
 	}
 }
@@ -101,16 +105,20 @@ func TestNeverTheWrongPlace(t *testing.T) {
 }
 
 func TestLongFileInParallel(t *testing.T) {
+	const functions, editEvery = 100000, 9973
 	var old, want, chunks strings.Builder
-	for i := range 100000 {
+	for i := range functions {
 		fmt.Fprintf(&old, "f%d\n}\n", i)
-		if fmt.Fprintf(&want, "f%d\n", i); i%9973 == 0 {
+		fmt.Fprintf(&want, "f%d\n", i)
+		if i%editEvery == 0 {
 			fmt.Fprintf(&chunks, "@@ f%d\n-}\n", i)
 		} else {
 			want.WriteString("}\n")
 		}
 	}
-	runEdits(t, patch.Options{Workers: 4}, []editCase{{"each chunk takes the nearest", old.String(), chunks.String(), want.String(), ""}})
+	runEdits(t, patch.Options{Workers: 4}, []editCase{
+		{"each chunk takes the nearest", old.String(), chunks.String(), want.String(), ""},
+	})
 }
 
 func TestIndentation(t *testing.T) {
@@ -152,7 +160,9 @@ func TestBytes(t *testing.T) {
 		{"Latin-1 into UTF-8", "é|a|", "-a|+\xe9|", "", patch.CodeEncoding},
 		{"binary", "a|\x00", "-a|+x|", "", patch.CodeBinary},
 	})
-	runEdits(t, patch.Options{EOL: patch.LF}, []editCase{{"all LF", "\uFEFFa\r|b\rc|d", "-c|+x|", "\uFEFFa|b|x|d|", ""}})
+	runEdits(t, patch.Options{EOL: patch.LF}, []editCase{
+		{"all LF", "\uFEFFa\r|b\rc|d", "-c|+x|", "\uFEFFa|b|x|d|", ""},
+	})
 }
 
 func TestCompat(t *testing.T) {
