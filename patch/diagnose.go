@@ -125,7 +125,7 @@ func (d diagnoser) explainMisplaced(c *chunk, from int) *Error {
 
 // describeNearest adds to err where c comes closest to matching, the first line that differs there, and the cause.
 func (d diagnoser) describeNearest(err *Error, c *chunk, from int) {
-	keys := d.matcher.Keys(c.old, match.Folded)
+	keys := d.matcher.AppendKeys(make([]string, 0, len(c.old)), c.old, match.Folded)
 	start, ok := d.matcher.Nearest(keys, from)
 	if !ok {
 		return
@@ -137,7 +137,8 @@ func (d diagnoser) describeNearest(err *Error, c *chunk, from int) {
 
 	line := start + offset
 	if !d.text.Contains(line, 1) {
-		err.because(CauseExtraLines, "the chunk runs past the edge of the file; remove the lines that the file does not have")
+		err.because(CauseExtraLines,
+			"the chunk runs past the edge of the file; remove the lines that the file does not have")
 		return
 	}
 	err.Mismatch.FileLine = line + 1

@@ -118,7 +118,7 @@ func (p *placer) firstOrNumbered(c *chunk, first match.Match) int {
 // placesThatLeaveRoom lists the first place of the first chunk, and each further
 // one below which the later chunks can all be found.
 func (p *placer) placesThatLeaveRoom(c *chunk, tier match.Tier) []int {
-	starts := slices.Collect(p.matcher.Places(c.old, tier, 0))
+	starts := p.matcher.AllPlaces(c.old, tier)
 	further := starts[1:]
 	leavesNoRoom := func(i int) bool {
 		_, failures := p.inOrder(1, further[i]+len(c.old), 1)

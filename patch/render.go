@@ -17,7 +17,8 @@ func render(doc *document, replacements []replacement, rules policy) ([]byte, []
 		rewritesEndings: rules.convertsToLF && strings.Contains(old.Body(), "\r"),
 	}
 	mostBytes := len(doc.bom) + len(old.Body()) + len(r.newline) + r.addedBytes(replacements)
-	r.out = append(fsfile.NewBuffer(mostBytes)[:0], doc.bom...)
+	r.out = fsfile.NewBuffer(mostBytes)[:0]
+	r.out = append(r.out, doc.bom...)
 
 	spans := make([]fsfile.Span, 0, len(replacements))
 	next := 0 // the first old line that is neither kept nor replaced yet

@@ -15,7 +15,8 @@ const (
 	mostPresizedKeys = 1 << 18
 	// A long text is indexed in stretches of this many lines, several at once.
 	linesPerStretch = 1 << 15
-	// A patch that applies in order walks its file twice: to place its chunks, and to see that the first has no other place.
+	// A patch that applies in order walks its file twice:
+	// to place its chunks, and to see that the first has no other place.
 	ordinaryWalks = 2
 )
 

@@ -61,6 +61,16 @@ func (m *Matcher) Places(pattern []string, tier Tier, from int) iter.Seq[int] {
 	return func(yield func(int) bool) { m.search(pattern, tier, from, yield) }
 }
 
+// AllPlaces lists the places of pattern in the whole text.
+func (m *Matcher) AllPlaces(pattern []string, tier Tier) []int {
+	var starts []int
+	m.search(pattern, tier, 0, func(start int) bool {
+		starts = append(starts, start)
+		return true
+	})
+	return starts
+}
+
 // TierAt returns the strictest tier at which pattern matches from line start, if it does at any.
 func (m *Matcher) TierAt(pattern []string, start int) (Tier, bool) {
 	if !m.text.Contains(start, len(pattern)) {

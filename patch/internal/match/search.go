@@ -8,7 +8,8 @@ func (m *Matcher) search(pattern []string, tier Tier, from int, yield func(start
 	if from+len(pattern) > m.text.Len() {
 		return
 	}
-	keys := m.Keys(pattern, tier)
+	keys := make([]string, 0, len(pattern)) // made here, so that a short one stays on the stack
+	keys = m.AppendKeys(keys, pattern, tier)
 	indexed := m.worthIndexing(tier)
 	var rarest rarestLine
 	if indexed {
@@ -18,9 +19,11 @@ func (m *Matcher) search(pattern []string, tier Tier, from int, yield func(start
 		}
 	}
 
+	text := m.text
+	state := &m.tiers[tier]
 	borders := bordersOf(keys)
 	matched := 0 // how many keys match the lines just before line
-	for line := from; line < m.text.Len(); line++ {
+	for line := from; line < text.Len(); line++ {
 		if indexed {
 			start, ok := rarest.firstStartFrom(line - matched)
 			if !ok {
@@ -31,8 +34,8 @@ func (m *Matcher) search(pattern []string, tier Tier, from int, yield func(start
 				matched = 0
 			}
 		}
-		m.tiers[tier].walked++
-		matched = extend(keys, borders, matched, m.Key(m.text.Line(line), tier))
+		state.walked++
+		matched = extend(keys, borders, matched, m.Key(text.Line(line), tier))
 		if matched == len(keys) {
 			if !yield(line + 1 - matched) {
 				return

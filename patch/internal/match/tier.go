@@ -59,11 +59,10 @@ func (m *Matcher) Key(line string, tier Tier) string {
 // KeyAt returns the key of a line of the text.
 func (m *Matcher) KeyAt(line int, tier Tier) string { return m.Key(m.text.Line(line), tier) }
 
-// Keys returns the key of each of lines.
-func (m *Matcher) Keys(lines []string, tier Tier) []string {
-	keys := make([]string, len(lines))
-	for i, line := range lines {
-		keys[i] = m.Key(line, tier)
+// AppendKeys appends the key of each of lines to keys.
+func (m *Matcher) AppendKeys(keys, lines []string, tier Tier) []string {
+	for _, line := range lines {
+		keys = append(keys, m.Key(line, tier))
 	}
 	return keys
 }

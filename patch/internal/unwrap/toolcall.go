@@ -84,7 +84,8 @@ func namesApplyPatch(command string) bool {
 func (u unwrapper) operation(operation *fileOperation) (int, *fault.Fault) {
 	op := opOf(operation.Type)
 	if op == "" || operation.Path == "" {
-		return 0, notAPatch("an operation of type " + fault.Excerpt(operation.Type) + " on " + fault.Excerpt(operation.Path))
+		what := "an operation of type " + fault.Excerpt(operation.Type) + " on " + fault.Excerpt(operation.Path)
+		return 0, notAPatch(what)
 	}
 	return u.parse(Envelope{
 		Body:      lex.Lines{Rest: operation.Diff},
