@@ -11,46 +11,57 @@ import (
 	"git-codex-patch/patch"
 )
 
+// Codex's names for its two events, and for the tool that they are about.
 const (
 	beforeTool = "PreToolUse"
 	afterTool  = "PostToolUse"
 	patchTool  = "apply_patch"
 )
 
+// maxEventSize allows for JSON's escapes, which can make a patch several times its size.
+const maxEventSize = 4 * patch.MaxPatchSize
+
 // codexEvent is what Codex sends before and after a tool runs.
 type codexEvent struct {
-	Name      string          `json:"hook_event_name"`
-	Tool      string          `json:"tool_name"`
-	ToolUseID string          `json:"tool_use_id"`
-	Dir       string          `json:"cwd"`
-	Input     json.RawMessage `json:"tool_input"`
+	Name      string          `json:"hook_event_name"` // beforeTool, afterTool, or one that is not for us
+	Tool      string          `json:"tool_name"`       // the tool that Codex runs
+	ToolUseID string          `json:"tool_use_id"`     // the same in both events of one call
+	Dir       string          `json:"cwd"`             // where the tool runs
+	Input     json.RawMessage `json:"tool_input"`      // the patch, wrapped in JSON
 }
+
+func (e codexEvent) isAboutPatch() bool {
+	return e.Tool == patchTool && (e.Name == beforeTool || e.Name == afterTool)
+}
+
+// callKey ties the second event to the first. Without an id, the patch itself does.
+func (e codexEvent) callKey() string { return cmp.Or(e.ToolUseID, string(e.Input)) }
 
 // Codex handles one event from Codex. Before its apply_patch runs, it notes what
 // the patch will do; afterwards it stages that much, as an application that can
 // be undone. The result is nil unless it is that second event.
 func Codex(ctx context.Context, input io.Reader) (*gitfs.Result, error) {
 	var event codexEvent
-	// JSON escapes can make a patch several times its size.
-	if err := json.NewDecoder(io.LimitReader(input, 4*patch.MaxPatchSize)).Decode(&event); err != nil {
+	if err := json.NewDecoder(io.LimitReader(input, maxEventSize)).Decode(&event); err != nil {
 		return nil, fmt.Errorf("cannot read the event from Codex: %w", err)
 	}
-	if event.Tool != patchTool || event.Name != beforeTool && event.Name != afterTool {
+	if !event.isAboutPatch() {
 		return nil, nil
 	}
+
 	repo, err := gitfs.Open(ctx, cmp.Or(event.Dir, "."))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = repo.Close() }()
-	repo.Freeze()
-	key := cmp.Or(event.ToolUseID, string(event.Input))
+	repo.Freeze() // an event is one operation, so the configuration need not be read again
+
 	if event.Name == afterTool {
-		return repo.Adopt(ctx, key)
+		return repo.Adopt(ctx, event.callKey())
 	}
-	p, err := patch.Parse(event.Input)
+	parsed, err := patch.Parse(event.Input)
 	if err != nil {
 		return nil, err
 	}
-	return nil, repo.Expect(ctx, key, p)
+	return nil, repo.Expect(ctx, event.callKey(), parsed)
 }

@@ -1,4 +1,5 @@
-// Package hooks holds the pre-commit guard, the Codex hook, and their installation.
+// Package hooks plugs git-codex-patch into other programs. [Guard] runs before git commits
+// and [Codex] runs around Codex's own apply_patch; the other functions install and remove those two.
 package hooks
 
 import (
@@ -13,13 +14,19 @@ import (
 // CodeHalfPatch is the guard's refusal.
 const CodeHalfPatch patch.Code = "half-patch"
 
+// halfPatchHint is a format for the id of the application that stopped.
+const halfPatchHint = `to finish it:      git codex-patch apply CORRECTED-PATCH
+to undo it:        git codex-patch undo %d
+to commit anyway:  git -c codexPatch.guard=false commit`
+
 // Guard returns an error if the index holds half a patch. It only reads.
 func Guard(ctx context.Context, repo *gitfs.Repository) error {
 	repo, err := repo.Reload(ctx)
 	if err != nil {
 		return err
 	}
-	if enabled, _ := repo.Config.Bool("codexPatch.guard", true); !enabled {
+	enabled, _ := repo.Config.Bool("codexPatch.guard", true) // a value that is no boolean leaves it on
+	if !enabled {
 		return nil
 	}
 	halves, err := repo.HalfPatches(ctx)
@@ -28,14 +35,10 @@ func Guard(ctx context.Context, repo *gitfs.Repository) error {
 	}
 	var refusals patch.Errors
 	for _, half := range halves {
-		refusals = append(refusals, &patch.Error{
-			Code: CodeHalfPatch,
-			Message: fmt.Sprintf("this commit holds half a patch: application %d changed %s but stopped before %s",
-				half.ID, quote.List(half.Staged), quote.List(half.Untouched)),
-			Hint: fmt.Sprintf("to finish it:      git codex-patch apply CORRECTED-PATCH\n"+
-				"to undo it:        git codex-patch undo %d\n"+
-				"to commit anyway:  git -c codexPatch.guard=false commit", half.ID),
-		})
+		message := fmt.Sprintf("this commit holds half a patch: application %d changed %s but stopped before %s",
+			half.ID, quote.List(half.Staged), quote.List(half.Untouched))
+		hint := fmt.Sprintf(halfPatchHint, half.ID)
+		refusals = append(refusals, &patch.Error{Code: CodeHalfPatch, Message: message, Hint: hint})
 	}
 	return refusals
 }

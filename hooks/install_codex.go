@@ -2,115 +2,83 @@ package hooks
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"git-codex-patch/gitfs"
-	"git-codex-patch/patch"
-	"git-codex-patch/patch/bom"
 )
 
 const codexCommand = "git codex-patch hook codex"
 
-// object is a JSON object whose values pass through untouched.
-type object map[string]json.RawMessage
-
 // InstallCodex adds the Codex hook to .codex/hooks.json and keeps all else in it.
 func InstallCodex(repo *gitfs.Repository) (Installation, error) {
-	return editCodexHooks(repo, func(groups []object) ([]object, bool) {
-		for _, group := range groups {
-			if slices.ContainsFunc(hooksOf(group), isOurs) {
-				return groups, false
-			}
-		}
-		ours := object{"type": encode("command"), "command": encode(codexCommand)}
-		return append(groups, object{"matcher": encode(patchTool), "hooks": encode([]object{ours})}), true
-	})
+	return editCodexHooks(repo, addOurHook)
 }
 
 // UninstallCodex removes only the entries that run the Codex hook.
 func UninstallCodex(repo *gitfs.Repository) (Installation, error) {
-	return editCodexHooks(repo, func(groups []object) (kept []object, changed bool) {
-		for _, group := range groups {
-			if hooks := hooksOf(group); slices.ContainsFunc(hooks, isOurs) {
-				if changed, hooks = true, slices.DeleteFunc(hooks, isOurs); len(hooks) == 0 {
-					continue
-				}
-				group["hooks"] = encode(hooks)
-			}
-			kept = append(kept, group)
-		}
-		return kept, changed
-	})
+	return editCodexHooks(repo, removeOurHook)
 }
 
-func hooksOf(group object) (hooks []object) {
-	_ = json.Unmarshal(group["hooks"], &hooks) // what has another shape is not ours
+// groupEdit changes the groups of hooks that Codex runs for one event.
+type groupEdit func(groups []object) (edited []object, changed bool)
+
+// editCodexHooks applies edit to both events, and writes the file only if that changed something.
+func editCodexHooks(repo *gitfs.Repository, edit groupEdit) (Installation, error) {
+	// The hook stages, so like the guard it is refused outside a repository.
+	if _, err := currentHooksDir(repo); err != nil {
+		return Installation{}, err
+	}
+	installation := Installation{Path: codexSettingsPath(repo.Root())}
+	settings, err := readCodexSettings(installation.Path)
+	if err != nil {
+		return installation, err
+	}
+	for _, event := range codexEvents {
+		groups, changed := edit(settings.groups[event])
+		if changed {
+			settings.setGroups(event, groups)
+			installation.Changed = true
+		}
+	}
+	if !installation.Changed {
+		return installation, nil
+	}
+	return installation, settings.write(installation.Path)
+}
+
+func addOurHook(groups []object) (edited []object, changed bool) {
+	for _, group := range groups {
+		if slices.ContainsFunc(hooksOf(group), isOurHook) {
+			return groups, false
+		}
+	}
+	hook := object{"type": encode("command"), "command": encode(codexCommand)}
+	group := object{"matcher": encode(patchTool), hooksKey: encode([]object{hook})}
+	return append(groups, group), true
+}
+
+// removeOurHook also drops a group that held nothing else.
+func removeOurHook(groups []object) (edited []object, changed bool) {
+	for _, group := range groups {
+		hooks := hooksOf(group)
+		if !slices.ContainsFunc(hooks, isOurHook) {
+			edited = append(edited, group)
+			continue
+		}
+		changed = true
+		others := slices.DeleteFunc(hooks, isOurHook)
+		if len(others) > 0 {
+			group[hooksKey] = encode(others)
+			edited = append(edited, group)
+		}
+	}
+	return edited, changed
+}
+
+func hooksOf(group object) []object {
+	var hooks []object
+	_ = decodeInto(group[hooksKey], &hooks) // what has another shape is not ours
 	return hooks
 }
 
-func isOurs(hook object) bool { return bytes.Equal(hook["command"], encode(codexCommand)) }
-
-func encode[T string | object | []object](value T) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false) // other hooks' commands keep their && and >
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // these types always encode
-	return bytes.TrimSpace(out.Bytes())
-}
-
-// decodeInto leaves target as it is for a missing or null value.
-func decodeInto[T object | []object](raw []byte, target *T) error {
-	if trimmed := string(bytes.TrimSpace(raw)); trimmed == "" || trimmed == "null" {
-		return nil
-	}
-	return json.Unmarshal(raw, target)
-}
-
-func setOrDelete[T object | []object](parent object, key string, value T) {
-	if parent[key] = encode(value); len(value) == 0 {
-		delete(parent, key)
-	}
-}
-
-func editCodexHooks(repo *gitfs.Repository, edit func(groups []object) ([]object, bool)) (Installation, error) {
-	if _, err := guardPath(repo); err != nil {
-		return Installation{}, err
-	}
-	result := Installation{Path: filepath.Join(repo.Root(), ".codex", "hooks.json")}
-	saved, err := os.ReadFile(result.Path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return result, err
-	}
-	text, err := bom.Decode(saved)
-	settings, events := object{}, object{}
-	err = errors.Join(err, decodeInto([]byte(text), &settings), decodeInto(settings["hooks"], &events))
-	for _, event := range []string{beforeTool, afterTool} {
-		var groups []object
-		err = errors.Join(err, decodeInto(events[event], &groups))
-		if groups, changed := edit(groups); changed {
-			result.Changed = true
-			setOrDelete(events, event, groups)
-		}
-	}
-	if err != nil {
-		return Installation{Path: result.Path}, &patch.Error{Code: CodeForeignHook, Path: result.Path, Message: "cannot read it, so it was left alone: " + err.Error()}
-	}
-	if !result.Changed {
-		return result, nil
-	}
-	if setOrDelete(settings, "hooks", events); len(settings) == 0 {
-		err := os.Remove(result.Path)
-		_ = os.Remove(filepath.Dir(result.Path)) // only if it is empty
-		return result, err
-	}
-	if err := os.MkdirAll(filepath.Dir(result.Path), 0o777); err != nil {
-		return result, err
-	}
-	return result, replaceFile(result.Path, append(encode(settings), '\n'), 0o666)
-}
+func isOurHook(hook object) bool { return bytes.Equal(hook["command"], encode(codexCommand)) }
