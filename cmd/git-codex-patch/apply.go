@@ -25,6 +25,7 @@ func (p *program) applyCommand() *cli.Command {
 }
 
 func (p *program) apply(c *cli.Context) error {
+	// The flags are checked first, so that nobody pastes a patch only to learn of a typing mistake.
 	commit, err := p.requestedCommit(c)
 	if err != nil {
 		return err
@@ -32,44 +33,72 @@ func (p *program) apply(c *cli.Context) error {
 	if _, err := parseEOL("--eol", c.String("eol")); err != nil {
 		return err
 	}
-	j, err := p.loadArgument(c)
+
+	parsed, err := p.readPatchArgument(c)
 	if err != nil {
 		return err
 	}
-	opts := gitfs.ApplyOptions{StageOptions: stageOptions(c), Feedback: p.feedback(), Check: c.Bool("check"), Commit: commit}
-	if opts.NoStage = !j.settings.stage && commit == nil; c.IsSet("stage") {
-		opts.NoStage = !c.Bool("stage")
-	}
-	if opts.Options, err = j.settings.patchOptions(c); err != nil {
+	repo, defaults, err := p.openWithSettings()
+	if err != nil {
 		return err
 	}
-	result, err := j.repo.Apply(p.interruptible(), j.patch, opts)
-	p.report = newReport(result, j.patch)
-	p.report.Check = opts.Check
+	placement, err := patchOptions(c, defaults)
+	if err != nil {
+		return err
+	}
+
+	// A commit stages whatever codexPatch.stage says, and the flag overrides both.
+	stage := defaults.stage || commit != nil
+	if c.IsSet("stage") {
+		stage = c.Bool("stage")
+	}
+	opts := gitfs.ApplyOptions{
+		Options:      placement,
+		StageOptions: stageOptions(c),
+		Feedback:     p.out.feedback(),
+		Check:        c.Bool("check"),
+		NoStage:      !stage,
+		Commit:       commit,
+	}
+	result, err := repo.Apply(p.interruptible(), parsed, opts)
+	p.out.report = newReport(result, parsed)
+	p.out.report.Check = opts.Check
 	return err
 }
 
 // requestedCommit returns nil unless the flags ask for a commit.
 func (p *program) requestedCommit(c *cli.Context) (*gitfs.CommitOptions, error) {
-	if !c.Bool("commit") && !c.IsSet("message") && !c.IsSet("file") {
-		for _, flag := range commitFlags() {
-			if name := flag.Names()[0]; c.IsSet(name) {
-				if name == "verify" && !c.Bool(name) {
-					name = "no-verify"
-				}
-				return nil, usageError("--"+name+" only makes sense for a commit", "add --commit or -m MESSAGE")
-			}
-		}
-		return nil, nil
+	wantsCommit := c.Bool("commit") || c.IsSet("message") || c.IsSet("file")
+	if !wantsCommit {
+		return nil, refuseCommitFlags(c)
 	}
 	for _, needed := range []string{"stage", "atomic"} {
-		if c.IsSet(needed) && !c.Bool(needed) {
+		if isTurnedOff(c, needed) {
 			return nil, usageError("--no-"+needed+" cannot be used with a commit", "")
 		}
 	}
-	if c.String("file") == "-" && (c.NArg() == 0 || c.Args().First() == "-") {
+	patchOnStdin := c.NArg() == 0 || c.Args().First() == stdinName
+	if patchOnStdin && c.String("file") == stdinName {
 		return nil, usageError("the message and the patch cannot both come from standard input", "")
 	}
 	opts, err := p.commitOptions(c)
-	return &opts, err
+	if err != nil {
+		return nil, err
+	}
+	return &opts, nil
+}
+
+// refuseCommitFlags fails on a flag such as --signoff, which would silently do nothing without a commit.
+func refuseCommitFlags(c *cli.Context) error {
+	for _, flag := range commitFlags() {
+		name := longName(flag)
+		if !c.IsSet(name) {
+			continue
+		}
+		if name == "verify" && isTurnedOff(c, name) {
+			name = "no-verify"
+		}
+		return usageError("--"+name+" only makes sense for a commit", "add --commit or -m MESSAGE")
+	}
+	return nil
 }

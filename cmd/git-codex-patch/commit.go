@@ -16,26 +16,36 @@ func (p *program) commitCommand() *cli.Command {
 		Action: p.commit,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the commit as a diff, and change nothing"},
-			&cli.BoolFlag{Name: "force", Aliases: []string{"f"}, Usage: "commit an application that stopped halfway too"},
+			forceFlag("commit an application that stopped halfway too"),
 		}, commitFlags(), stageFlags(), reportFlags()),
 	}
 }
 
-func (p *program) commit(c *cli.Context) (err error) {
-	opts := gitfs.ReviewOptions{StageOptions: stageOptions(c), DryRun: c.Bool("dry-run"), Force: c.Bool("force")}
-	if opts.CommitOptions, err = p.commitOptions(c); err != nil {
+func (p *program) commit(c *cli.Context) error {
+	commit, err := p.commitOptions(c)
+	if err != nil {
 		return err
 	}
 	repo, err := p.open()
 	if err != nil {
 		return err
 	}
-	opts.Feedback = p.feedback()
-	result, err := repo.Commit(p.interruptible(), opts)
-	if p.report = newReport(result, nil); opts.DryRun && err == nil {
-		var text string
-		text, err = diffText(repo, &result.Delta, defaultContext)
-		p.report.Check, p.report.Diff = true, &text
+
+	opts := gitfs.ReviewOptions{
+		CommitOptions: commit,
+		StageOptions:  stageOptions(c),
+		Feedback:      p.out.feedback(),
+		DryRun:        c.Bool("dry-run"),
+		Force:         c.Bool("force"),
 	}
+	result, err := repo.Commit(p.interruptible(), opts)
+	p.out.report = newReport(result, nil)
+	if err != nil || !opts.DryRun {
+		return err
+	}
+
+	text, err := diffText(repo, &result.Delta, defaultContextLines)
+	p.out.report.Check = true
+	p.out.report.Diff = &text
 	return err
 }

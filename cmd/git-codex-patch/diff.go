@@ -1,18 +1,17 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
-	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
-const defaultContext = 3
+// defaultContextLines is the same as in git diff.
+const defaultContextLines = 3
 
 func (p *program) diffCommand() *cli.Command {
 	return &cli.Command{
@@ -23,77 +22,54 @@ func (p *program) diffCommand() *cli.Command {
 		Action:    p.diff,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "stat", Usage: "show a summary instead"},
-			&cli.UintFlag{Name: "unified", Aliases: []string{"U"}, Value: defaultContext, Usage: "show `N` lines of context"},
+			&cli.UintFlag{
+				Name:    "unified",
+				Aliases: []string{"U"},
+				Value:   defaultContextLines,
+				Usage:   "show `N` lines of context",
+			},
 		}, placementFlags(), reportFlags()),
 	}
 }
 
 func (p *program) diff(c *cli.Context) error {
-	j, err := p.loadArgument(c)
+	parsed, err := p.readPatchArgument(c)
 	if err != nil {
 		return err
 	}
-	opts, err := j.settings.patchOptions(c)
+	repo, defaults, err := p.openWithSettings()
 	if err != nil {
 		return err
 	}
-	result, err := j.repo.Preview(c.Context, j.patch, opts)
-	p.report = newReport(result, j.patch)
-	p.report.Check = true
-	var text string
-	var diffErr error
+	opts, err := patchOptions(c, defaults)
+	if err != nil {
+		return err
+	}
+
+	// A patch that would stop halfway is still shown as far as it gets.
+	result, patchErr := repo.Preview(c.Context, parsed, opts)
+	p.out.report = newReport(result, parsed)
+	p.out.report.Check = true
+	text, err := requestedDiff(c, repo, &result.Delta)
+	if err != nil {
+		return err
+	}
+	p.out.report.Diff = &text
+	return patchErr
+}
+
+// requestedDiff shows delta as the flags ask: as a summary, or with so many lines of context.
+func requestedDiff(c *cli.Context, repo *gitfs.Repository, delta *patch.Delta) (string, error) {
 	if c.Bool("stat") {
-		text = diffStat(gitfs.DiffChanges(&result.Delta))
-	} else if text, diffErr = diffText(j.repo, &result.Delta, int(min(c.Uint("unified"), patch.MaxFileSize))); diffErr != nil {
-		return diffErr
+		return diffStat(gitfs.DiffChanges(delta)), nil
 	}
-	p.report.Diff = &text
-	return err
+	// No file has more lines than this, and a larger number could overflow an int.
+	contextLines := min(c.Uint("unified"), patch.MaxFileSize)
+	return diffText(repo, delta, int(contextLines))
 }
 
-func diffText(repo *gitfs.Repository, delta *patch.Delta, radius int) (string, error) {
+func diffText(repo *gitfs.Repository, delta *patch.Delta, contextLines int) (string, error) {
 	var text strings.Builder
-	err := repo.WriteDiff(&text, delta, radius)
+	err := repo.WriteDiff(&text, delta, contextLines)
 	return text.String(), err
-}
-
-// diffStat is laid out as git diff --stat is.
-func diffStat(changes []patch.Change) string {
-	const graphWidth = 40
-	if len(changes) == 0 {
-		return ""
-	}
-	rows := make([]change, len(changes))
-	var nameWidth, most, added, removed int
-	for i, c := range changes {
-		var row change
-		row.Added, row.Removed, row.Binary = c.LineCounts()
-		if row.Path = quote.Path(c.Path); c.From != "" {
-			row.Path = quote.Path(c.From) + " => " + row.Path
-		}
-		rows[i], added, removed = row, added+row.Added, removed+row.Removed
-		nameWidth, most = max(nameWidth, len([]rune(row.Path))), max(most, row.Added+row.Removed)
-	}
-	bar := func(sign string, lines int) string {
-		if most > graphWidth && lines > 0 {
-			lines = 1 + lines*(graphWidth-2)/most
-		}
-		return strings.Repeat(sign, lines)
-	}
-	var out strings.Builder
-	for _, row := range rows {
-		figure := fmt.Sprintf("%*d %s%s", len(fmt.Sprint(most)), row.Added+row.Removed, bar("+", row.Added), bar("-", row.Removed))
-		if row.Binary {
-			figure = "Bin"
-		}
-		fmt.Fprintf(&out, " %-*s | %s\n", nameWidth, row.Path, strings.TrimRight(figure, " "))
-	}
-	fmt.Fprintf(&out, " %s changed", plural(len(rows), "file"))
-	if added > 0 || removed == 0 {
-		fmt.Fprintf(&out, ", %s(+)", plural(added, "insertion"))
-	}
-	if removed > 0 || added == 0 {
-		fmt.Fprintf(&out, ", %s(-)", plural(removed, "deletion"))
-	}
-	return out.String() + "\n"
 }

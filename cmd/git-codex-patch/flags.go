@@ -1,34 +1,42 @@
 package main
 
-import (
-	"cmp"
-	"slices"
-	"strings"
+import "github.com/urfave/cli/v2"
 
-	"github.com/urfave/cli/v2"
+// negatable lists the flags that can be turned off with --no-, to override a setting or git's default.
+var negatable = []string{"stage", "atomic", "verify"}
 
-	"git-codex-patch/gitfs"
-	"git-codex-patch/patch"
-	"git-codex-patch/patch/bom"
-)
+// signFlag is the one flag whose value is optional, as in git.
+const signFlag = "gpg-sign"
 
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", Usage: "print the result as one JSON object"}
+}
+
+// forceFlag is -f, which overrides a different refusal in each command.
+func forceFlag(usage string) cli.Flag {
+	return &cli.BoolFlag{Name: "force", Aliases: []string{"f"}, Usage: usage}
+}
+
+// reportFlags choose the form of the output. normalise reads them.
 func reportFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "json", Usage: "print the result as one JSON object"},
+		jsonFlag(),
 		&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print only what went wrong"},
 	}
 }
 
+// placementFlags say how a patch is read and fitted to the files. See patchOptions and readPatchArgument.
 func placementFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "eol", Usage: "line endings of updated files: `MODE` is preserve (the default) or lf"},
-		&cli.BoolFlag{Name: "force", Aliases: []string{"f"}, Usage: "allow overwrites, and insertions that are already there"},
+		forceFlag("allow overwrites, and insertions that are already there"),
 		&cli.StringFlag{Name: "strip-prefix", Usage: "read paths under `DIR` as relative to the top of the worktree"},
 		&cli.BoolFlag{Name: "strict", Usage: "accept the bare grammar only: no wrappers, no repairs"},
 		&cli.BoolFlag{Name: "compat", Usage: "use Codex's own placement and bytes"},
 	}
 }
 
+// stageFlags widen what is staged. See stageOptions.
 func stageFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "whole-files", Usage: "take the touched files as they are, your own edits included"},
@@ -36,9 +44,15 @@ func stageFlags() []cli.Flag {
 	}
 }
 
+// commitFlags shape a commit, and are spelled as in git commit. See commitOptions.
 func commitFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.GenericFlag{Name: "message", Aliases: []string{"m"}, Value: &repeated{}, Usage: "commit with `MESSAGE`; repeat for more paragraphs"},
+		&cli.GenericFlag{
+			Name:    "message",
+			Aliases: []string{"m"},
+			Value:   &repeated{},
+			Usage:   "commit with `MESSAGE`; repeat for more paragraphs",
+		},
 		&cli.StringFlag{Name: "file", Aliases: []string{"F"}, Usage: "commit with the message in `FILE`"},
 		&cli.StringFlag{Name: "author", Usage: "name `AUTHOR` as the commit's author"},
 		&cli.GenericFlag{Name: "trailer", Value: &repeated{}, Usage: "add `TRAILER` to the message"},
@@ -50,69 +64,22 @@ func commitFlags() []cli.Flag {
 	}
 }
 
-func stageOptions(c *cli.Context) gitfs.StageOptions {
-	return gitfs.StageOptions{WholeFiles: c.Bool("whole-files"), IncludeIgnored: c.Bool("include-ignored")}
+// longName is a flag's name without its dashes. Any further name is its one-letter alias.
+func longName(flag cli.Flag) string { return flag.Names()[0] }
+
+// isTurnedOff reports whether a negatable flag was given as --no-NAME.
+func isTurnedOff(c *cli.Context, name string) bool { return c.IsSet(name) && !c.Bool(name) }
+
+// repeated collects the values of a flag as they were typed; urfave's own slices split and trim them.
+type repeated []string
+
+// Set adds one more value.
+func (r *repeated) Set(value string) error {
+	*r = append(*r, value)
+	return nil
 }
 
-func (p *program) commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
-	paragraphs := *c.Generic("message").(*repeated)
-	opts := gitfs.CommitOptions{
-		Message: strings.Join(paragraphs, "\n\n"), Author: c.String("author"), Trailers: *c.Generic("trailer").(*repeated),
-		Signoff: c.Bool("signoff"), Sign: c.IsSet(signFlag), SignKey: c.String(signFlag), NoSign: c.Bool("no-gpg-sign"),
-		NoVerify: !c.Bool("verify"), SplitMoves: c.Bool("split-moves"),
-	}
-	if c.IsSet("file") {
-		if len(paragraphs) > 0 {
-			return opts, usageError("-m and -F cannot be used together", "")
-		}
-		saved, err := p.readInput(c.String("file"), "message")
-		if err != nil {
-			return opts, err
-		}
-		if opts.Message, err = bom.Decode(saved); err != nil {
-			return opts, err
-		}
-	}
-	if opts.Message == "" && (c.IsSet("file") || len(paragraphs) > 0) {
-		return opts, &patch.Error{Code: gitfs.CodeMessage, Message: "the commit message is empty"}
-	}
-	return opts, nil
-}
+// String is the default that the help would show, and there is none.
+func (r *repeated) String() string { return "" }
 
-// settings are the defaults from git's configuration, which flags override.
-type settings struct {
-	atomic, stage bool
-	eol           string
-}
-
-func readSettings(config gitfs.Config) (s settings, err error) {
-	for key, target := range map[string]*bool{"codexPatch.atomic": &s.atomic, "codexPatch.stage": &s.stage} {
-		var valid bool
-		if *target, valid = config.Bool(key, target == &s.stage); !valid {
-			return s, usageError(key+" is '"+config.String(key)+"', not true or false", "")
-		}
-	}
-	s.eol = config.String("codexPatch.eol")
-	return s, nil
-}
-
-func parseEOL(source, mode string) (patch.EOL, error) {
-	eol := cmp.Or(patch.EOL(strings.ToLower(mode)), patch.Preserve)
-	if !slices.Contains([]patch.EOL{patch.Preserve, patch.LF}, eol) {
-		return "", usageError(source+" is '"+mode+"', not preserve or lf", "")
-	}
-	return eol, nil
-}
-
-func (s settings) patchOptions(c *cli.Context) (opts patch.Options, err error) {
-	opts = patch.Options{Atomic: s.atomic, Force: c.Bool("force"), Compat: c.Bool("compat"), StripPrefix: c.String("strip-prefix")}
-	if c.IsSet("atomic") {
-		opts.Atomic = c.Bool("atomic")
-	}
-	if c.IsSet("eol") {
-		opts.EOL, err = parseEOL("--eol", c.String("eol"))
-	} else {
-		opts.EOL, err = parseEOL("codexPatch.eol", s.eol)
-	}
-	return opts, err
-}
+func repeatedValues(c *cli.Context, name string) []string { return *c.Generic(name).(*repeated) }

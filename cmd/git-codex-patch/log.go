@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -15,7 +16,7 @@ func (p *program) logCommand() *cli.Command {
 		Usage:  "list the recorded applications, newest first",
 		Before: noArguments,
 		Action: p.log,
-		Flags:  reportFlags()[:1],
+		Flags:  []cli.Flag{jsonFlag()},
 	}
 }
 
@@ -28,29 +29,42 @@ func (p *program) log(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.json {
-		p.report = newReport(nil, nil)
-		p.report.Applications = &applications
+
+	if p.out.json {
+		p.out.report = emptyReport()
+		p.out.report.Applications = &applications
 		return nil
 	}
 	if len(applications) == 0 {
-		p.say("note", "no application is recorded in this worktree")
+		p.out.say(labelNote, "no application is recorded in this worktree")
 	}
-	for _, a := range applications {
-		state := string(a.State)
-		if a.Undoes != 0 {
-			state = fmt.Sprintf("undo of %d", a.Undoes)
-			if a.State == gitfs.Undone {
-				state += ", undone"
-			}
-		}
-		for _, id := range a.Commits {
-			state += " " + id[:min(shortID, len(id))]
-		}
-		p.printf("%s  %s  %s\n", p.stdout.paint(yellow, fmt.Sprint(a.ID)), a.Time.Local().Format(time.DateTime), state)
-		for _, c := range a.Changes {
-			p.printf("    %s\n", p.describe(c.Op, c.From, c.Path))
-		}
+	for _, application := range applications {
+		p.out.printApplication(application)
 	}
 	return nil
+}
+
+// printApplication prints a heading with the id, the time and the state, and then a line for each file.
+func (o *output) printApplication(application gitfs.Application) {
+	id := o.stdout.paint(yellow, strconv.Itoa(application.ID))
+	when := application.Time.Local().Format(time.DateTime)
+	o.printf("%s  %s  %s\n", id, when, describeState(application))
+	for _, change := range application.Changes {
+		o.printf("    %s\n", o.describeChange(change.Op, change.From, change.Path))
+	}
+}
+
+// describeState gives, for example, "committed 1a2b3c4" or "undo of 3, undone".
+func describeState(application gitfs.Application) string {
+	state := string(application.State)
+	if application.Undoes != 0 {
+		state = fmt.Sprintf("undo of %d", application.Undoes)
+		if application.State == gitfs.Undone {
+			state += ", undone"
+		}
+	}
+	for _, commit := range application.Commits {
+		state += " " + abbreviate(commit)
+	}
+	return state
 }

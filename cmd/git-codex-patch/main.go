@@ -22,6 +22,7 @@ import (
 var version string
 
 const (
+	exitOK     = 0
 	exitFailed = 1
 	exitUsage  = 2
 	exitSignal = 128 // plus its number
@@ -29,37 +30,57 @@ const (
 
 func main() { os.Exit(run(os.Args)) }
 
-// program is one run of the command.
+// program is one run of the command. Each command is a method of it, in a file of the same name. A command
+// leaves its outcome in out.report and returns its error; run then prints both and picks the exit status.
 type program struct {
-	*output
-	signal     atomic.Int32
-	repository func() (*gitfs.Repository, error)
+	out        *output
+	signal     atomic.Int32                      // the signal that interrupted the run, or 0
+	repository func() (*gitfs.Repository, error) // opens it on the first call only
 }
 
+// run carries out a whole command line and returns the exit status.
 func run(args []string) int {
-	p := &program{output: newOutput()}
-	p.repository = sync.OnceValues(openRepository)
+	p := &program{out: newOutput(), repository: sync.OnceValues(openRepository)}
 	delayFirstCollection()
+
 	var err error
-	if name := strings.TrimSuffix(filepath.Base(args[0]), ".exe"); name == "apply_patch" || name == "applypatch" {
+	if isCalledAsApplyPatch(args[0]) {
 		err = p.applyPatch(args[1:])
 	} else {
 		err = p.dispatch(args[1:])
 	}
 	if err != nil {
-		_, _ = p.open() // for the colours
+		// A command that failed early has not read color.ui, which decides how its error looks.
+		_, _ = p.open()
 	}
-	status := p.finish(err)
-	if received := int(p.signal.Load()); received != 0 && status != 0 {
+
+	status := p.out.finish(err)
+	received := int(p.signal.Load())
+	if received != 0 && status != exitOK {
 		return exitSignal + received
 	}
 	return status
 }
 
-func (p *program) commands() []*cli.Command {
-	return []*cli.Command{p.applyCommand(), p.diffCommand(), p.commitCommand(), p.undoCommand(), p.logCommand(), p.hookCommand()}
+// isCalledAsApplyPatch reports whether the program runs under one of the two names of Codex's tool.
+func isCalledAsApplyPatch(executable string) bool {
+	name := strings.TrimSuffix(filepath.Base(executable), ".exe")
+	return name == "apply_patch" || name == "applypatch"
 }
 
+// commands lists the commands in the order of the help.
+func (p *program) commands() []*cli.Command {
+	return []*cli.Command{
+		p.applyCommand(),
+		p.diffCommand(),
+		p.commitCommand(),
+		p.undoCommand(),
+		p.logCommand(),
+		p.hookCommand(),
+	}
+}
+
+// dispatch runs the command that args name.
 func (p *program) dispatch(args []string) error {
 	app := &cli.App{
 		Name:            "git codex-patch",
@@ -68,10 +89,10 @@ func (p *program) dispatch(args []string) error {
 		Version:         buildVersion(),
 		Commands:        p.commands(),
 		HideHelpCommand: true,
-		ExitErrHandler:  func(*cli.Context, error) {},
+		ExitErrHandler:  func(*cli.Context, error) {}, // urfave's own would print the error and exit
 	}
 	cli.FlagStringer = describeFlag
-	cli.VersionPrinter = func(*cli.Context) { p.printf("git-codex-patch version %s\n", app.Version) }
+	cli.VersionPrinter = func(*cli.Context) { p.out.printf("git-codex-patch version %s\n", app.Version) }
 	args, err := p.normalise(app, args)
 	if err != nil {
 		return err
@@ -79,6 +100,7 @@ func (p *program) dispatch(args []string) error {
 	return app.Run(append([]string{app.Name}, args...))
 }
 
+// buildVersion falls back on the module's version, which is all that go install records.
 func buildVersion() string {
 	if version != "" {
 		return version
@@ -92,23 +114,33 @@ func buildVersion() string {
 
 func openRepository() (*gitfs.Repository, error) {
 	repo, err := gitfs.Open(context.Background(), ".")
-	if err == nil {
-		repo.Freeze() // a run is one operation
+	if err != nil {
+		return nil, err
 	}
-	return repo, err
+	repo.Freeze() // a run is one operation, so the configuration need not be read again
+	return repo, nil
 }
 
+// open returns the repository of the current folder, and makes the output follow its colour settings.
 func (p *program) open() (*gitfs.Repository, error) {
 	repo, err := p.repository()
-	if err == nil {
-		p.configure(repo.Config)
+	if err != nil {
+		return nil, err
 	}
-	return repo, err
+	p.out.chooseColours(repo.Config)
+	return repo, nil
 }
 
 // delayFirstCollection lets a small run end without collecting garbage. After
 // the first collection the heap is kept close to what is live, which is mostly file contents.
 func delayFirstCollection() {
-	debug.SetGCPercent(200)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 25)
+	const (
+		percentAtFirst    = 200
+		percentAfterwards = 25
+	)
+	debug.SetGCPercent(percentAtFirst)
+	// Nothing refers to this, so the first collection frees it and runs its cleanup.
+	// It is too large to share an allocation with other values, which could keep it alive.
+	garbage := new([32]byte)
+	runtime.AddCleanup(garbage, func(percent int) { debug.SetGCPercent(percent) }, percentAfterwards)
 }

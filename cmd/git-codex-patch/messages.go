@@ -10,116 +10,171 @@ import (
 	"git-codex-patch/patch"
 )
 
-func (o *output) warnUnstaged(r *report) {
-	var remedies []string
-	for _, c := range r.Changes {
-		if c.Staged || c.Reason == gitfs.NoStage || c.Reason == gitfs.StageFailed {
-			continue
-		}
-		fate := "not staged"
-		if r.Commit != nil {
-			fate = "not staged, and left out of the commit"
-		}
-		o.say("warning", quote.Path(c.Path)+": "+fate+": "+c.Reason.Explain())
-		if remedy := c.Reason.Remedy(); remedy != "" && !slices.Contains(remedies, remedy) {
-			remedies = append(remedies, remedy)
-		}
-	}
-	if len(remedies) > 0 {
-		o.say("hint", "with "+strings.Join(remedies, " and ")+", such files are staged as they are")
-	}
-}
-
+// printMessages writes what a report has for standard error.
+// Errors are always written; JSON has the rest in it already, and --quiet keeps only the warnings.
 func (o *output) printMessages(r *report) {
-	if !o.json {
-		for i := 0; i < len(r.Notes) && !o.quiet; i++ {
-			o.say("note", r.Notes[i])
+	talkative := !o.json && !o.quiet
+	if talkative {
+		for _, note := range r.Notes {
+			o.say(labelNote, note)
 		}
+	}
+	if !o.json {
 		o.warnUnstaged(r)
 	}
 	for _, failure := range r.Errors {
 		o.printError(failure)
 	}
-	switch {
-	case len(r.Errors) > 0:
+	if len(r.Errors) > 0 {
 		o.printStop(r)
-	case o.json || o.quiet:
-	case len(r.summary) > 0:
-		o.say("", strings.Join(r.summary, "\n"))
-	case r.Status == "unchanged" && r.hunks > 0:
-		o.say("", "Nothing to change: the files are already as the patch would make them.")
+	} else if talkative {
+		o.printSummary(r)
 	}
 }
 
-func (o *output) printError(e *patch.Error) {
-	first, rest, more := strings.Cut(e.Error(), "\n")
-	if o.say("error", first); more {
-		o.say("", "  "+strings.ReplaceAll(rest, "\n", "\n  "))
+// printSummary closes a command that succeeded.
+func (o *output) printSummary(r *report) {
+	if len(r.summary) > 0 {
+		o.say(noLabel, strings.Join(r.summary, "\n"))
+	} else if r.Status == statusUnchanged && r.totalHunks > 0 {
+		o.say(noLabel, "Nothing to change: the files are already as the patch would make them.")
 	}
-	if e.NearestLine > 0 && e.Code == patch.CodeNotFound {
-		o.say("", fmt.Sprintf("  the nearest place is %s:%d", quote.Path(e.Path), e.NearestLine))
+}
+
+// warnUnstaged says why each change was left out of the index, and which flags would take it in.
+func (o *output) warnUnstaged(r *report) {
+	fate := "not staged"
+	if r.Commit != nil {
+		fate = "not staged, and left out of the commit"
 	}
-	if m := e.Mismatch; m != nil {
-		expected, actual := fmt.Sprintf("expected (patch line %d)", m.PatchLine), fmt.Sprintf("actual (file line %d)", m.FileLine)
-		found := "|" + around(m.Actual, m.Expected)
-		if m.FileLine == 0 {
-			actual, found = "actual", "the edge of the file"
+	var remedies []string
+	for _, change := range r.Changes {
+		// The user asked for --no-stage, and a failure to stage has an error of its own.
+		needsNoWarning := change.Reason == gitfs.NoStage || change.Reason == gitfs.StageFailed
+		if change.Staged || needsNoWarning {
+			continue
 		}
-		width := max(len(expected), len(actual))
-		o.say("", fmt.Sprintf("  %-*s |%s\n  %-*s %s", width, expected, around(m.Expected, m.Actual), width, actual, found))
+		o.say(labelWarning, quote.Path(change.Path)+": "+fate+": "+change.Reason.Explain())
+		remedy := change.Reason.Remedy()
+		if remedy != "" && !slices.Contains(remedies, remedy) {
+			remedies = append(remedies, remedy)
+		}
 	}
-	// What follows a blank line is for pasting, so it gets no label.
-	if hint, lines, more := strings.Cut(e.Hint, "\n\n"); more {
-		o.say("hint", hint)
-		o.say("", "\n"+lines)
-	} else if hint != "" {
-		o.say("hint", hint)
+	if len(remedies) > 0 {
+		o.say(labelHint, "with "+strings.Join(remedies, " and ")+", such files are staged as they are")
 	}
 }
 
-// around cuts a very long line down to the part where it starts to differ from other.
-func around(line, other string) string {
-	const reach = 200
+// printError labels the first line of a failure, indents its details, and ends with its hint.
+func (o *output) printError(failure *patch.Error) {
+	headline, details, hasDetails := strings.Cut(failure.Error(), "\n")
+	o.say(labelError, headline)
+	if hasDetails {
+		o.say(noLabel, "  "+strings.ReplaceAll(details, "\n", "\n  "))
+	}
+	if failure.NearestLine > 0 && failure.Code == patch.CodeNotFound {
+		o.say(noLabel, fmt.Sprintf("  the nearest place is %s:%d", quote.Path(failure.Path), failure.NearestLine))
+	}
+	if failure.Mismatch != nil {
+		o.printMismatch(failure.Mismatch)
+	}
+	o.printHint(failure.Hint)
+}
+
+// printMismatch shows the patch's line above the file's, lined up so that the difference stands out.
+func (o *output) printMismatch(mismatch *patch.Mismatch) {
+	expectedTitle := fmt.Sprintf("expected (patch line %d)", mismatch.PatchLine)
+	expected := "|" + trimToDifference(mismatch.Expected, mismatch.Actual)
+	actualTitle := fmt.Sprintf("actual (file line %d)", mismatch.FileLine)
+	actual := "|" + trimToDifference(mismatch.Actual, mismatch.Expected)
+	if mismatch.FileLine == 0 {
+		actualTitle = "actual"
+		actual = "the edge of the file"
+	}
+	width := max(len(expectedTitle), len(actualTitle))
+	o.say(noLabel, fmt.Sprintf("  %-*s %s", width, expectedTitle, expected))
+	o.say(noLabel, fmt.Sprintf("  %-*s %s", width, actualTitle, actual))
+}
+
+// trimToDifference cuts a very long line down to the part where it starts to differ from other.
+func trimToDifference(line, other string) string {
+	const (
+		bytesBefore = 200
+		bytesAfter  = 400
+	)
 	same := 0
 	for same < min(len(line), len(other)) && line[same] == other[same] {
 		same++
 	}
-	if same+2*reach < len(line) {
-		line = line[:same+2*reach] + "..."
+	if same+bytesAfter < len(line) {
+		line = line[:same+bytesAfter] + "..."
 	}
-	if same > reach {
-		line = "..." + line[same-reach:]
+	if same > bytesBefore {
+		line = "..." + line[same-bytesBefore:]
 	}
 	return line
+}
+
+// printHint gives no label to what follows a blank line, since that is for pasting into a file.
+func (o *output) printHint(hint string) {
+	if hint == "" {
+		return
+	}
+	advice, toPaste, hasPaste := strings.Cut(hint, "\n\n")
+	o.say(labelHint, advice)
+	if hasPaste {
+		o.say(noLabel, "\n"+toPaste)
+	}
 }
 
 // printStop says where a patch that failed has left things.
 func (o *output) printStop(r *report) {
 	if !r.Exact {
-		o.say("warning", "the state of some files is unknown, so the list of changes may be inexact; check 'git status'")
+		o.say(labelWarning,
+			"the state of some files is unknown, so the list of changes may be inexact; check 'git status'")
 	}
-	if r.pending == 0 {
+	if r.pendingHunks == 0 {
+		return
+	}
+	o.printNotAttempted(r)
+	howFar := fmt.Sprintf("%d of %s", r.totalHunks-r.pendingHunks, plural(r.totalHunks, "hunk"))
+	switch {
+	case r.RolledBack:
+		o.say(noLabel, "The changes made so far were rolled back; nothing is changed.")
+	case len(r.Changes) == 0 && r.Exact:
+		o.say(noLabel, "Nothing was changed.")
+	case r.Check:
+		o.say(noLabel, "It would stop after "+howFar+".")
+	default:
+		o.say(noLabel, "Stopped after "+howFar+"; the changes listed stay applied.")
+		if r.ID != 0 {
+			o.say(labelHint, "send the corrected patch, whole or only the rest, or run 'git codex-patch undo'")
+		}
+	}
+}
+
+// printNotAttempted lists the hunks that were never reached, unless that is the whole patch.
+func (o *output) printNotAttempted(r *report) {
+	nothingAttempted := len(r.NotAttempted) >= r.totalHunks && len(r.Changes) == 0
+	if len(r.NotAttempted) == 0 || nothingAttempted {
 		return
 	}
 	var names []string
 	for _, hunk := range r.NotAttempted {
 		names = append(names, fmt.Sprintf("hunk %d (%s)", hunk.Hunk, quote.Path(hunk.Path)))
 	}
-	if len(names) > 0 && (len(names) < r.hunks || len(r.Changes) > 0) {
-		o.say("", "Not attempted: "+quote.List(names)+".")
+	o.say(noLabel, "Not attempted: "+quote.List(names)+".")
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
 	}
-	progress := fmt.Sprintf("%d of %s", r.hunks-r.pending, plural(r.hunks, "hunk"))
-	switch {
-	case r.RolledBack:
-		o.say("", "The changes made so far were rolled back; nothing is changed.")
-	case len(r.Changes) == 0 && r.Exact:
-		o.say("", "Nothing was changed.")
-	case r.Check:
-		o.say("", "It would stop after "+progress+".")
-	default:
-		o.say("", "Stopped after "+progress+"; the changes listed stay applied.")
-		if r.ID != 0 {
-			o.say("hint", "send the corrected patch, whole or only the rest, or run 'git codex-patch undo'")
-		}
-	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+// abbreviate shortens a commit's id as git does by default.
+func abbreviate(id string) string {
+	const digits = 7
+	return id[:min(digits, len(id))]
 }

@@ -10,116 +10,164 @@ import (
 	"git-codex-patch/patch/parallel"
 )
 
+// status sums up a command in one word.
+type status string
+
+const (
+	statusApplied   status = "applied"   // it succeeded and changed something
+	statusUnchanged status = "unchanged" // it succeeded with nothing to change
+	statusPartial   status = "partial"   // it failed after changing something, or may have
+	statusFailed    status = "failed"    // it failed and changed nothing
+)
+
 // report is the outcome of a command. It is printed as text or, as it stands, as JSON.
 type report struct {
-	Status       string        `json:"status"`
-	Exact        bool          `json:"exact"`
-	Commit       *string       `json:"commit"`
-	Changes      []change      `json:"changes"`
-	Errors       patch.Errors  `json:"errors"`
-	Notes        []string      `json:"notes"`
-	NotAttempted []pendingHunk `json:"notAttempted,omitempty"`
-	RolledBack   bool          `json:"rolledBack,omitempty"`
-	Check        bool          `json:"check,omitempty"`
-	ID           int           `json:"id,omitempty"`
-	Commits      []string      `json:"commits,omitempty"`
+	Status       status           `json:"status"`                 // set by conclude
+	Exact        bool             `json:"exact"`                  // false if some file's state is unknown
+	Commit       *string          `json:"commit"`                 // the last of Commits, or null
+	Changes      []reportedChange `json:"changes"`                // one for each file
+	Errors       patch.Errors     `json:"errors"`                 // set by conclude
+	Notes        []string         `json:"notes"`                  // remarks that are no failures
+	NotAttempted []pendingHunk    `json:"notAttempted,omitempty"` // the hunks that neither applied nor failed
+	RolledBack   bool             `json:"rolledBack,omitempty"`   // files were written and then put back
+	Check        bool             `json:"check,omitempty"`        // all this would happen, and nothing did
+	ID           int              `json:"id,omitempty"`           // the application's id, if it was recorded
+	Commits      []string         `json:"commits,omitempty"`      // two with --split-moves
 
-	Diff         *string              `json:"diff,omitempty"`
-	Undid        int                  `json:"undid,omitempty"`
-	TakenBack    []string             `json:"takenBack,omitempty"`
-	Applications *[]gitfs.Application `json:"applications,omitempty"`
-	Hook         *hooks.Installation  `json:"hook,omitempty"`
+	// These belong to one command each. A pointer keeps an empty value in the JSON of its own command.
+	Diff         *string              `json:"diff,omitempty"`         // diff, and commit --dry-run
+	Undid        int                  `json:"undid,omitempty"`        // undo: the application taken back
+	TakenBack    []string             `json:"takenBack,omitempty"`    // undo: the commits taken back
+	Applications *[]gitfs.Application `json:"applications,omitempty"` // log
+	Hook         *hooks.Installation  `json:"hook,omitempty"`         // hook install and uninstall
 
-	hunks   int      // in the patch, if there is one
-	pending int      // of those
-	summary []string // closing lines for a person
+	totalHunks   int      // in the patch, if there is one
+	pendingHunks int      // how many of those are not applied
+	summary      []string // closing lines for a person
 }
 
-type change struct {
-	Op          patch.Op     `json:"op"`
-	Path        string       `json:"path"`
-	From        string       `json:"from,omitempty"`
-	Staged      bool         `json:"staged"`
-	Reason      gitfs.Reason `json:"reason,omitempty"`
-	Added       int          `json:"added"`
-	Removed     int          `json:"removed"`
-	Binary      bool         `json:"binary,omitempty"`
-	Overwritten bool         `json:"overwritten,omitempty"`
+// reportedChange is what happened to one file.
+type reportedChange struct {
+	Op          patch.Op     `json:"op"`                    // the kind of change
+	Path        string       `json:"path"`                  // for a move, the new path
+	From        string       `json:"from,omitempty"`        // for a move, the old path
+	Staged      bool         `json:"staged"`                // whether the index has the change
+	Reason      gitfs.Reason `json:"reason,omitempty"`      // why it is not staged
+	Added       int          `json:"added"`                 // lines; set by countLines
+	Removed     int          `json:"removed"`               // lines; set by countLines
+	Binary      bool         `json:"binary,omitempty"`      // there are no lines to count
+	Overwritten bool         `json:"overwritten,omitempty"` // another file was at Path
 
-	source patch.Change
+	source patch.Change // what countLines counts
 }
 
+// pendingHunk is a hunk that is not applied.
 type pendingHunk struct {
-	Hunk int    `json:"hunk"`
-	Path string `json:"path"`
+	Hunk int    `json:"hunk"` // counted from 1
+	Path string `json:"path"` // as the patch spells it
 }
 
-// countLines is left until the counts are to be printed, since it can take a diff of each file.
-func (r *report) countLines() {
-	_ = parallel.Each(len(r.Changes), func(i int) error {
-		c := &r.Changes[i]
-		c.Added, c.Removed, c.Binary = c.source.LineCounts()
-		return nil
-	})
+// emptyReport describes a command that changed no file. Its lists are [] in JSON, not null.
+func emptyReport() *report {
+	return &report{Exact: true, Changes: []reportedChange{}, Notes: []string{}}
 }
 
 // newReport describes result, which came from applied. Either may be nil.
 func newReport(result *gitfs.Result, applied *patch.Patch) *report {
-	r := &report{Exact: true, Changes: []change{}, Notes: []string{}}
+	r := emptyReport()
 	if result == nil {
 		return r
 	}
-	r.Exact, r.RolledBack, r.Commits = result.Exact, result.RolledBack, result.Commits
+	r.Exact = result.Exact
+	r.RolledBack = result.RolledBack
+	r.Changes = reportedChanges(result)
+	r.Notes = append(r.Notes, result.Notes...)
 	if result.ID != gitfs.NoRecord {
 		r.ID = result.ID
 	}
-	r.Notes = append(r.Notes, result.Notes...)
-	hasNewFile := map[string]bool{}
-	for _, c := range result.Changes {
-		hasNewFile[c.Path] = c.New != nil
+
+	r.Commits = result.Commits
+	for _, commit := range result.Commits {
+		r.Commit = &commit
+		r.summary = append(r.summary, "Committed "+abbreviate(commit)+".")
 	}
-	for _, c := range result.Changes {
-		reason := result.Unstaged[c.Path]
-		// Where another file has taken the old path, that path's reason is the other file's.
-		if !hasNewFile[c.From] {
-			reason = cmp.Or(reason, result.Unstaged[c.From])
-		}
-		r.Changes = append(r.Changes, change{
-			Op: c.Op, Path: c.Path, From: c.From, Overwritten: c.Overwritten != nil, Staged: reason == "", Reason: reason, source: c,
-		})
-	}
-	for _, id := range result.Commits {
-		r.Commit, r.summary = &id, append(r.summary, "Committed "+id[:shortID]+".")
-	}
+
 	if applied != nil {
-		r.hunks, r.pending = len(applied.Hunks), len(result.Pending)
+		r.totalHunks = len(applied.Hunks)
+		r.pendingHunks = len(result.Pending)
 		for _, number := range result.Pending {
-			r.NotAttempted = append(r.NotAttempted, pendingHunk{number, applied.Hunks[number-1].Path})
+			r.NotAttempted = append(r.NotAttempted, pendingHunk{Hunk: number, Path: applied.Hunks[number-1].Path})
 		}
 	}
 	return r
 }
 
-// conclude adds the command's error.
-func (r *report) conclude(err error) {
-	r.Errors = patch.Errors{}
-	for _, failure := range gitfs.Failures(err) {
-		r.Errors = append(r.Errors, inTermsOfCommand(failure))
+// reportedChanges pairs each change with the reason, if any, that it is not staged.
+func reportedChanges(result *gitfs.Result) []reportedChange {
+	hasNewFile := map[string]bool{}
+	for _, change := range result.Changes {
+		hasNewFile[change.Path] = change.New != nil
 	}
+	reported := make([]reportedChange, 0, len(result.Changes))
+	for _, change := range result.Changes {
+		// A move is unstaged if either of its paths is. But when f moves to g
+		// and another file takes the name f, the reason under f is that other file's.
+		reason := result.Unstaged[change.Path]
+		if !hasNewFile[change.From] {
+			reason = cmp.Or(reason, result.Unstaged[change.From])
+		}
+		reported = append(reported, reportedChange{
+			Op:          change.Op,
+			Path:        change.Path,
+			From:        change.From,
+			Staged:      reason == "",
+			Reason:      reason,
+			Overwritten: change.Overwritten != nil,
+			source:      change,
+		})
+	}
+	return reported
+}
+
+// countLines is left until the counts are to be printed, since it can take a diff of each file.
+func (r *report) countLines() {
+	_ = parallel.Each(len(r.Changes), func(i int) error {
+		change := &r.Changes[i]
+		change.Added, change.Removed, change.Binary = change.source.LineCounts()
+		return nil
+	})
+}
+
+// conclude adds the command's error, and the status that follows from it.
+func (r *report) conclude(err error) {
+	r.Errors = append(patch.Errors{}, gitfs.Failures(err)...)
+
+	// A hunk that failed is pending too, but it was attempted.
 	failed := map[int]bool{}
 	for _, failure := range r.Errors {
 		failed[failure.Hunk] = true
 	}
-	r.NotAttempted = slices.DeleteFunc(r.NotAttempted, func(h pendingHunk) bool { return failed[h.Hunk] })
-	changed := len(r.Changes) > 0 || r.Commit != nil || r.Undid != 0 || r.Hook != nil && r.Hook.Changed
+	r.NotAttempted = slices.DeleteFunc(r.NotAttempted, func(pending pendingHunk) bool { return failed[pending.Hunk] })
+
+	changed := r.changedSomething()
 	switch {
 	case err == nil && changed:
-		r.Status = "applied"
+		r.Status = statusApplied
 	case err == nil:
-		r.Status = "unchanged"
+		r.Status = statusUnchanged
 	case changed || !r.Exact:
-		r.Status = "partial"
+		r.Status = statusPartial
 	default:
-		r.Status = "failed"
+		r.Status = statusFailed
 	}
+}
+
+func (r *report) changedSomething() bool {
+	changedHistory := r.Commit != nil || r.Undid != 0
+	changedHook := r.Hook != nil && r.Hook.Changed
+	return len(r.Changes) > 0 || changedHistory || changedHook
+}
+
+func (r *report) hasUsageError() bool {
+	return slices.ContainsFunc(r.Errors, func(failure *patch.Error) bool { return failure.Code == codeUsage })
 }

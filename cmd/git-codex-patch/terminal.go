@@ -15,34 +15,52 @@ import (
 
 // stream is standard output or standard error.
 type stream struct {
-	*bufio.Writer
-	terminal, coloured bool
+	buffer   *bufio.Writer
+	terminal bool
+	coloured bool
+}
+
+func newStream(file *os.File) stream {
+	return stream{buffer: bufio.NewWriter(file), terminal: isTerminal(file)}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// colour is an SGR parameter; empty means none.
+// understandsEscapes reports whether the stream is a terminal that can show colours and redraw a line.
+func (s *stream) understandsEscapes() bool { return s.terminal && os.Getenv("TERM") != "dumb" }
+
+// colour is a parameter of the escape sequence that styles text.
 type colour string
 
 const (
-	bold   colour = "1"
-	red    colour = "31"
-	green  colour = "32"
-	yellow colour = "33"
-	cyan   colour = "36"
+	noColour colour = ""
+	bold     colour = "1"
+	red      colour = "31"
+	green    colour = "32"
+	yellow   colour = "33"
+	cyan     colour = "36"
 )
 
+// chooseColour follows git's color.ui, unless NO_COLOR is set.
 func (s *stream) chooseColour(config gitfs.Config) {
 	setting := strings.ToLower(config.String("color.ui"))
-	wanted, _ := config.Bool("color.ui", setting != "never")
-	s.coloured = os.Getenv("NO_COLOR") == "" && (setting == "always" || wanted && s.terminal && os.Getenv("TERM") != "dumb")
+	switch {
+	case os.Getenv("NO_COLOR") != "", setting == "never":
+		s.coloured = false
+	case setting == "always":
+		s.coloured = true
+	default:
+		// As in git, "true" means the same as "auto".
+		wanted, _ := config.Bool("color.ui", true)
+		s.coloured = wanted && s.understandsEscapes()
+	}
 }
 
-func (s *stream) paint(c colour, text string) string {
-	if !s.coloured || c == "" {
+func (s *stream) paint(shade colour, text string) string {
+	if !s.coloured || shade == noColour {
 		return text
 	}
-	return "\x1b[" + string(c) + "m" + text + "\x1b[m"
+	return "\x1b[" + string(shade) + "m" + text + "\x1b[m"
 }
 
 // printable escapes what a terminal would act on or hide: control and formatting
@@ -50,16 +68,17 @@ func (s *stream) paint(c colour, text string) string {
 func printable(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
+		character, size := utf8.DecodeRuneInString(text)
+		isPlainASCII := character >= ' ' && character <= '~'
 		switch {
-		case r == '\t' || r >= ' ' && r <= '~':
+		case isPlainASCII || character == '\t':
 			out.WriteByte(text[0])
-		case size == 1:
+		case size == 1: // an ASCII control, or a byte that is not UTF-8
 			fmt.Fprintf(&out, `\x%02x`, text[0])
-		case !unicode.IsGraphic(r):
-			fmt.Fprintf(&out, `\u%04x`, r)
+		case !unicode.IsGraphic(character):
+			fmt.Fprintf(&out, `\u%04x`, character)
 		default:
-			out.WriteRune(r)
+			out.WriteRune(character)
 		}
 		text = text[size:]
 	}

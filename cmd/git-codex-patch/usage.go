@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"git-codex-patch/patch"
+)
+
+// codeUsage marks a mistake in the command line or the settings. It makes the exit status exitUsage.
+const codeUsage patch.Code = "usage"
+
+const (
+	noCommandMessage = "no command given, so nothing was applied"
+	commandsHint     = "to apply a patch, run: git codex-patch apply [FILE]\n" +
+		"the other commands are diff, commit, undo, log and hook; see 'git codex-patch -h'"
+)
+
+func usageError(message, hint string) error {
+	return &patch.Error{Code: codeUsage, Message: message, Hint: hint}
+}
+
+// unknownCommand explains a first argument that is no command. If that is a file, a flag or
+// a patch, the user has most likely left out "apply", so the hint is the whole corrected command.
+func unknownCommand(args []string) error {
+	first := args[0]
+	_, err := os.Stat(first)
+	isFile := err == nil
+	meantForApply := isFile || strings.HasPrefix(first, "-") || isPatchText(first)
+	if !meantForApply {
+		return usageError("'"+first+"' is not a command", commandsHint)
+	}
+
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if isPatchText(arg) {
+			words[i] = "PATCH-TEXT"
+		} else {
+			words[i] = shellQuote(arg)
+		}
+	}
+	return usageError(noCommandMessage, "to apply it, run: git codex-patch apply "+strings.Join(words, " "))
+}
+
+// shellQuote makes word safe to paste into a shell, and leaves it bare where it already is.
+func shellQuote(word string) string {
+	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@"
+	if word != "" && strings.Trim(word, harmless) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func atMostOneArgument(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usageError(fmt.Sprintf("%s takes one argument at most, not %d", c.Command.Name, c.NArg()), "")
+	}
+	return nil
+}
+
+func noArguments(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return usageError(c.Command.Name+" takes no arguments", "")
+	}
+	return nil
+}
