@@ -42,7 +42,6 @@ func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 		return []string{name, "--help"}, nil
 	}
 	flags := keepLastSigning(line.flags)
-	command.Flags = slices.DeleteFunc(command.Flags, func(flag cli.Flag) bool { return isIdle(flag, flags) })
 	p.out.json = slices.Contains(flags, "--json")
 	p.out.quiet = slices.Contains(flags, "--quiet")
 	return slices.Concat([]string{name}, flags, []string{"--"}, line.arguments), nil
@@ -171,17 +170,4 @@ func keepLastSigning(flags []string) []string {
 		}
 	}
 	return append(others, lastSigning...)
-}
-
-// isIdle reports whether flag is not among those given and has the zero value. urfave
-// answers the same without it, and sooner: it runs a regular expression on every flag at each lookup.
-func isIdle(flag cli.Flag, given []string) bool {
-	name, zero := "", false
-	switch flag := flag.(type) {
-	case *cli.BoolFlag:
-		name, zero = flag.Name, !flag.Value
-	case *cli.StringFlag:
-		name, zero = flag.Name, flag.Value == ""
-	}
-	return zero && !slices.ContainsFunc(given, func(arg string) bool { return strings.HasPrefix(arg, "--"+name) })
 }
