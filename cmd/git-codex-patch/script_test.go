@@ -14,54 +14,101 @@ import (
 	"git-codex-patch/gitfs/gittest"
 )
 
-// TestScripts runs the scenarios in testdata/script. UPDATE=1 rewrites the golden files.
+// TestScripts runs the scripts in testdata/script. Each checks one situation, and they are grouped
+// in a folder for each topic: -run TestScripts/undo/keeps_later_edits picks one. UPDATE=1 rewrites the golden files.
 func TestScripts(t *testing.T) {
 	gittest.Install(t)
-	params := scriptParams("script")
+	params := scriptParams()
 	params.UpdateScripts = os.Getenv("UPDATE") != ""
-	testscript.Run(t, params)
+	runTopics(t, "script", params)
 }
 
-// TestScriptsOnAFoldingDisk runs the same scenarios, and those that need one, on a disk that ignores case and Unicode form.
+// TestScriptsOnAFoldingDisk runs the same scripts on a disk that ignores case and Unicode form,
+// along with those that need such a disk.
 func TestScriptsOnAFoldingDisk(t *testing.T) {
 	gittest.Install(t)
-	disk := gittest.FoldingDisk(t)
-	for _, folder := range []string{"script", "script-folding"} {
-		params := scriptParams(folder)
-		params.WorkdirRoot = disk
-		testscript.Run(t, params)
-	}
+	params := scriptParams()
+	params.WorkdirRoot = gittest.FoldingDisk(t)
+	runTopics(t, "script", params)
+	runTopics(t, "script-folding", params)
 }
 
-// TestScriptsWithSeveralUsers runs the scenarios about owners, groups and ACLs.
+// TestScriptsWithSeveralUsers runs the scripts about owners, groups and ACLs.
 func TestScriptsWithSeveralUsers(t *testing.T) {
-	if _, err := exec.LookPath("setpriv"); err != nil || os.Geteuid() != 0 {
+	_, err := exec.LookPath("setpriv")
+	if err != nil || os.Geteuid() != 0 {
 		t.Skip("only root, with setpriv, can be other users")
 	}
 	gittest.Install(t)
-	params := scriptParams("script-users")
+	params := scriptParams()
 	params.WorkdirRoot = t.TempDir()
+	// The other users must be able to reach their repositories.
 	gittest.Must(t, os.Chmod(filepath.Dir(params.WorkdirRoot), 0o755))
-	testscript.Run(t, params)
+	runTopics(t, "script-users", params)
 }
 
-// scriptParams runs the scripts in a folder of testdata. Each starts in
-// $WORK/repo, where the archive's repo/ files are committed.
-func scriptParams(folder string) testscript.Params {
+// runTopics runs each subfolder of a folder in testdata as a subtest.
+func runTopics(t *testing.T, folder string, params testscript.Params) {
+	root := filepath.Join(gittest.Source(), "testdata", folder)
+	topics, err := os.ReadDir(root)
+	gittest.Must(t, err)
+	for _, topic := range topics {
+		if strings.HasSuffix(topic.Name(), ".txtar") {
+			t.Errorf("%s is not run: it belongs in a topic's folder", topic.Name())
+		}
+		if !topic.IsDir() {
+			continue
+		}
+		t.Run(topic.Name(), func(t *testing.T) {
+			t.Parallel()
+			topicParams := params
+			topicParams.Dir = filepath.Join(root, topic.Name())
+			if params.WorkdirRoot != "" {
+				// A script's folder is named after it, and two topics may have scripts of the same name.
+				topicParams.WorkdirRoot = filepath.Join(params.WorkdirRoot, topic.Name())
+				gittest.Must(t, os.Mkdir(topicParams.WorkdirRoot, 0o755))
+			}
+			testscript.Run(t, topicParams)
+		})
+	}
+}
+
+// scriptParams gives the scripts their starting point, and the commands below beside testscript's own.
+func scriptParams() testscript.Params {
 	return testscript.Params{
-		Dir: gittest.Source() + "/testdata/" + folder,
-		Setup: func(env *testscript.Env) error {
-			env.Vars = append(append(env.Vars, gittest.Environment...), "HOME="+env.WorkDir, "SOURCE="+gittest.Source())
-			env.Cd = env.WorkDir + "/repo"
-			env.Setenv("PATH", env.Getenv("PATH")+string(os.PathListSeparator)+gittest.Source()+"/testdata/bin")
-			setUp := exec.Command("sh", "-ec", "git init -q repo; cd repo; git add -A; git commit -q --allow-empty -m base")
-			setUp.Dir, setUp.Env = env.WorkDir, env.Vars
-			return setUp.Run()
-		},
+		Setup: setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"tool": toolCommand, "fails": failsCommand, "git": gitCommand, "sh": shellCommand, "prints": printsCommand,
+			"tool":   toolCommand,
+			"fails":  failsCommand,
+			"git":    gitCommand,
+			"sh":     shellCommand,
+			"prints": printsCommand,
 		},
 	}
+}
+
+// firstCommit leaves out git's templates, since copying its sample hooks is slow on the folding disk.
+const firstCommit = `
+git init -q --template= repo
+cd repo
+mkdir .git/hooks .git/info
+git add -A
+git commit -q --allow-empty -m base
+`
+
+// setUpScript starts a script in $WORK/repo, where the archive's repo/ files are committed.
+// The helpers in testdata/bin are on its PATH.
+func setUpScript(env *testscript.Env) error {
+	helpers := filepath.Join(gittest.Source(), "testdata", "bin")
+	env.Vars = append(env.Vars, gittest.Environment...)
+	env.Setenv("HOME", env.WorkDir)
+	env.Setenv("PATH", env.Getenv("PATH")+string(os.PathListSeparator)+helpers)
+	env.Cd = filepath.Join(env.WorkDir, "repo")
+
+	shell := exec.Command("sh", "-ec", firstCommit)
+	shell.Dir = env.WorkDir
+	shell.Env = env.Vars
+	return shell.Run()
 }
 
 // tool ARGS runs git codex-patch, which must succeed.
@@ -105,6 +152,7 @@ func printsCommand(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
+// exitStatus runs a program, and ends the script only if it cannot be started.
 func exitStatus(ts *testscript.TestScript, program string, args []string) int {
 	err := ts.Exec(program, args...)
 	var exit *exec.ExitError
@@ -116,7 +164,8 @@ func exitStatus(ts *testscript.TestScript, program string, args []string) int {
 }
 
 func expectOutcome(ts *testscript.TestScript, wantFailure bool, status int) {
-	if failed := status != 0; failed != wantFailure {
+	failed := status != 0
+	if failed != wantFailure {
 		ts.Fatalf("unexpected exit status %d", status)
 	}
 }
