@@ -5,11 +5,11 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 PLATFORMS     := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 CMD           := ./cmd/git-codex-patch
-GO_BUILD      := CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)'
+GO_BUILD      := CGO_ENABLED=0 go build $(BUILD_FLAGS) -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)'
 FUZZTIME      ?= 10m
 FUZZ_FLAGS    := -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
-.PHONY: build test race lint cross demo install install-share uninstall dist bench stress fuzz differential replay clean
+.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress fuzz differential replay clean
 
 build:
 	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
@@ -18,6 +18,20 @@ build:
 # Some tests build the program themselves, which the test cache cannot see.
 test:
 	go test -count 1 ./...
+
+# The product is the program and the packages of this module that it imports.
+PRODUCT = $(shell go list -deps -f '{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}' $(CMD) | paste -sd , -)
+
+# Statement coverage of the whole suite. The tests, and each run of the program that they
+# build, leave their counters in one folder. It is open to all, since some run as other users.
+cover:
+	@set -e; counters=$$(mktemp -d); trap 'rm -rf "$$counters"' EXIT; chmod 1777 "$$counters"; \
+	PROGRAM_COVERDIR="$$counters" go test -count 1 -coverpkg $(PRODUCT) ./... -args -test.gocoverdir="$$counters" \
+		>"$$counters/log" || { cat "$$counters/log"; exit 1; }; \
+	go tool covdata textfmt -i "$$counters" -o cover.out; \
+	go tool covdata percent -i "$$counters"
+	@go tool cover -func cover.out | awk 'END { print "total:", $$NF, "of statements" }'
+	@echo "to see the lines: go tool cover -html cover.out"
 
 race:
 	go test -race ./patch/... ./gitfs/... ./hooks/...
@@ -95,4 +109,4 @@ replay:
 	REPLAY="$(abspath $(REPO))" go test ./gitfs -run TestReplayHistory -v -count 1 -timeout 0
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist cover.out

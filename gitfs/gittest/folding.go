@@ -20,20 +20,29 @@ func FoldingDisk(t testing.TB) string {
 	if runtime.GOOS != "linux" {
 		t.Skip("the folding disk needs FUSE")
 	}
-	// It is a process of its own: a Go program that starts children in a folder which it serves itself can deadlock.
+	mount := t.TempDir()
+	serveFoldingDisk(t, mount)
+	return mount
+}
+
+// serveFoldingDisk mounts the disk until the test ends. The server is a process of its own:
+// a Go program that starts children in a folder which it serves itself can deadlock.
+func serveFoldingDisk(t testing.TB, mount string) {
+	t.Helper()
 	program := filepath.Join(t.TempDir(), "foldingfs")
-	if output, err := UserCommand(Source(), "go", "build", "-o", program, "./gitfs/gittest/foldingfs").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	backing, mount := t.TempDir(), t.TempDir()
-	var complaint strings.Builder
+	Must(t, runWithOutputInError(UserCommand(Source(), "go", "build", "-o", program, "./gitfs/gittest/foldingfs")))
+
+	backing := t.TempDir()
 	server := exec.Command(program, backing, mount)
+	var complaint strings.Builder
 	server.Stderr = &complaint
 	stdin, err := server.StdinPipe()
 	Must(t, err)
 	stdout, err := server.StdoutPipe()
 	Must(t, err)
 	Must(t, server.Start())
+
+	// It prints a line when the disk is ready, and unmounts it when its input ends.
 	if _, err := bufio.NewReader(stdout).ReadString('\n'); err != nil {
 		_ = server.Wait()
 		t.Skip("cannot mount a folding disk: ", &complaint)
@@ -42,16 +51,11 @@ func FoldingDisk(t testing.TB) string {
 		Must(t, stdin.Close())
 		Must(t, server.Wait())
 	})
-	return mount
 }
 
 // FolderOn returns an empty folder on disk that is no repository.
 func FolderOn(t testing.TB, disk string) *Repo {
 	parent, err := os.MkdirTemp(disk, "")
 	Must(t, err)
-	parent, err = filepath.EvalSymlinks(parent)
-	Must(t, err)
-	r := &Repo{t, filepath.Join(parent, "repo")}
-	Must(t, os.Mkdir(r.Dir, 0o755))
-	return r
+	return folderIn(t, parent)
 }

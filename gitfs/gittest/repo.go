@@ -1,117 +1,33 @@
-// Package gittest holds what the project's tests and benchmarks share: real
-// repositories with a fixed identity and clock, and generators of patches.
-// It is not part of the public API.
 package gittest
 
 import (
-	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 )
-
-// Environment is what makes commit ids the same on every machine.
-var Environment = []string{
-	"GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C", "TZ=UTC",
-	"GIT_AUTHOR_NAME=Author", "GIT_AUTHOR_EMAIL=author@example.com", "GIT_AUTHOR_DATE=1700000000 +0130",
-	"GIT_COMMITTER_NAME=Committer", "GIT_COMMITTER_EMAIL=committer@example.com", "GIT_COMMITTER_DATE=1700000100 -0800",
-	"GIT_CONFIG_COUNT=4",
-	"GIT_CONFIG_KEY_0=init.defaultBranch", "GIT_CONFIG_VALUE_0=main",
-	"GIT_CONFIG_KEY_1=gc.auto", "GIT_CONFIG_VALUE_1=0",
-	"GIT_CONFIG_KEY_2=maintenance.auto", "GIT_CONFIG_VALUE_2=false",
-	"GIT_CONFIG_KEY_3=protocol.file.allow", "GIT_CONFIG_VALUE_3=always",
-}
-
-var (
-	home            string
-	userEnvironment = os.Environ()
-)
-
-// Main runs a package's tests cut off from the user's own git settings.
-func Main(m *testing.M) {
-	var err error
-	if home, err = os.MkdirTemp("", "gittest-"); err != nil {
-		panic(err)
-	}
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") || name == "XDG_CONFIG_HOME" || name == "NO_COLOR" {
-			_ = os.Unsetenv(name)
-		}
-	}
-	for _, variable := range append(Environment, "HOME="+home, "PATH="+home+string(os.PathListSeparator)+os.Getenv("PATH")) {
-		name, value, _ := strings.Cut(variable, "=")
-		_ = os.Setenv(name, value)
-	}
-	status := m.Run()
-	_ = os.RemoveAll(home)
-	os.Exit(status)
-}
-
-// Source is the top of this project.
-func Source() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "../../..")
-}
-
-// UserCommand runs a program in the environment that the tests were started in, where Go's caches are.
-func UserCommand(dir, program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, slices.Clone(userEnvironment)
-	return cmd
-}
-
-var build = sync.OnceValue(func() error {
-	if output, err := UserCommand(Source(), "make", "build", "BIN="+home).CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
-	}
-	return os.Chmod(home, 0o755) // some tests run it as another user
-})
-
-// Install builds the program as it is released, puts it on PATH under both its names, and returns that folder.
-func Install(t testing.TB) string {
-	t.Helper()
-	Must(t, build())
-	return home
-}
-
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Rounds is how often a seeded test repeats: quick times, or as often as the variable says.
-func Rounds(variable string, quick int) int {
-	if rounds, err := strconv.Atoi(os.Getenv(variable)); err == nil {
-		return rounds
-	}
-	return quick
-}
 
 // Files maps paths to contents.
 type Files map[string]string
 
 // Repo is a worktree on disk.
 type Repo struct {
+	// TB is the test that fails when a method does. It lets a Repo stand in for that test in Must and Equal.
 	testing.TB
+	// Dir is the top of the worktree. Its parent belongs to the test too, for files such as "../change.patch".
 	Dir string
 }
 
 // Folder returns an empty folder that is no repository.
-func Folder(t testing.TB) *Repo {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+func Folder(t testing.TB) *Repo { return folderIn(t, t.TempDir()) }
+
+func folderIn(t testing.TB, parent string) *Repo {
+	// Git reports real paths, and on macOS the temporary folder is behind a link.
+	parent, err := filepath.EvalSymlinks(parent)
 	Must(t, err)
-	r := &Repo{t, filepath.Join(dir, "repo")}
+	r := &Repo{TB: t, Dir: filepath.Join(parent, "repo")}
 	Must(t, os.Mkdir(r.Dir, 0o755))
 	return r
 }
@@ -153,7 +69,7 @@ func (r *Repo) Shell(script string) string {
 	return r.Run(r.Command("sh", "-ec", script))
 }
 
-// Run runs cmd, which must succeed.
+// Run runs cmd, which must succeed, and returns its output.
 func (r *Repo) Run(cmd *exec.Cmd) string {
 	r.Helper()
 	var stderr strings.Builder
@@ -186,27 +102,41 @@ func (r *Repo) Read(name string) string {
 func (r *Repo) Tree() Files {
 	r.Helper()
 	tree := Files{}
-	Must(r, filepath.WalkDir(r.Dir, func(path string, entry fs.DirEntry, err error) error {
+	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == r.Dir {
 			return err
 		}
+		// In a linked worktree or a submodule .git is a file, and SkipDir would skip its neighbours.
 		if entry.Name() == ".git" {
 			if entry.IsDir() {
 				return filepath.SkipDir
 			}
 			return nil
 		}
-		info, err := entry.Info()
-		name, content := filepath.ToSlash(path[len(r.Dir)+1:]), ""
-		if entry.Type().IsRegular() {
-			content = r.Read(name)
-		} else if !entry.IsDir() {
-			content, err = os.Readlink(path)
-		}
-		tree[name] = info.Mode().String() + " " + content
-		return err
-	}))
+		name := filepath.ToSlash(path[len(r.Dir)+1:])
+		tree[name] = r.describe(name, entry)
+		return nil
+	}
+	Must(r, filepath.WalkDir(r.Dir, visit))
 	return tree
+}
+
+// describe gives an entry's mode, followed by a file's content or a link's target.
+func (r *Repo) describe(name string, entry fs.DirEntry) string {
+	r.Helper()
+	info, err := entry.Info()
+	Must(r, err)
+	mode := info.Mode().String() + " "
+	switch {
+	case entry.IsDir():
+		return mode
+	case entry.Type().IsRegular():
+		return mode + r.Read(name)
+	default:
+		target, err := os.Readlink(r.Path(name))
+		Must(r, err)
+		return mode + target
+	}
 }
 
 // State is Tree with the index, HEAD and what git status makes of them.
@@ -216,25 +146,4 @@ func (r *Repo) State() Files {
 	state["(index)"] = r.Git("ls-files", "--stage", "-v")
 	state["(status)"] = r.Git("--no-optional-locks", "status", "--porcelain=v2", "--branch")
 	return state
-}
-
-// Same fails the test unless got equals want.
-func Same(t testing.TB, what string, got, want Files) {
-	t.Helper()
-	all := maps.Clone(got)
-	maps.Copy(all, want)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		g, inGot := got[name]
-		if w, inWant := want[name]; g != w || inGot != inWant {
-			t.Fatalf("%s: %s is\n%.2000q (present: %v), want\n%.2000q (present: %v)", what, name, g, inGot, w, inWant)
-		}
-	}
-}
-
-// Equal fails the test unless got equals want.
-func Equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("%s is\n%#v, want\n%#v", what, got, want)
-	}
 }

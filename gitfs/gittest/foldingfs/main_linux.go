@@ -23,10 +23,11 @@ import (
 )
 
 func main() {
-	backing, mount := os.Args[1], os.Args[2]
+	backing := os.Args[1]
+	mount := os.Args[2]
 	syscall.Umask(0) // the kernel has applied the caller's
 	// Changes take turns, or two spellings of one new name could both be made.
-	disk := pathfs.NewLockingFileSystem(folding{pathfs.NewLoopbackFileSystem(backing), backing})
+	disk := pathfs.NewLockingFileSystem(folding{FileSystem: pathfs.NewLoopbackFileSystem(backing), backing: backing})
 	// With no timeouts the kernel caches nothing, so it cannot keep a stale spelling.
 	connector := nodefs.NewFileSystemConnector(pathfs.NewPathNodeFs(disk, nil).Root(), &nodefs.Options{})
 	server, err := fuse.NewServer(connector.RawFS(), mount, &fuse.MountOptions{DirectMount: true, DisableXAttrs: true})
@@ -39,7 +40,8 @@ func main() {
 	}
 	fmt.Println("ready")
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	if server.Unmount() != nil {
+	if err := server.Unmount(); err != nil {
+		// A process still has a file open there, so leave it to the kernel to finish later.
 		_ = syscall.Unmount(mount, syscall.MNT_DETACH)
 	}
 }
@@ -50,13 +52,16 @@ type folding struct {
 	backing string
 }
 
-func (f folding) spelled(name string) (spelled string) {
+// spelled gives each part of name as the backing folder has it.
+func (f folding) spelled(name string) string {
+	spelled := ""
 	for part := range strings.SplitSeq(name, "/") {
 		spelled = path.Join(spelled, entryFor(path.Join(f.backing, spelled), part))
 	}
 	return spelled
 }
 
+// entryFor returns the entry of dir that name stands for, or name itself if there is none.
 func entryFor(dir, name string) string {
 	if _, err := os.Lstat(path.Join(dir, name)); err == nil {
 		return name
@@ -73,11 +78,11 @@ func entryFor(dir, name string) string {
 // Rename gives the file the new name as it is spelled, also where it replaces another spelling of that name.
 func (f folding) Rename(from, to string, _ *fuse.Context) fuse.Status {
 	present := path.Join(f.backing, f.spelled(to))
-	err := syscall.Rename(path.Join(f.backing, f.spelled(from)), present)
-	if err == nil {
-		err = syscall.Rename(present, path.Join(path.Dir(present), path.Base(to)))
+	if err := syscall.Rename(path.Join(f.backing, f.spelled(from)), present); err != nil {
+		return fuse.ToStatus(err)
 	}
-	return fuse.ToStatus(err)
+	asAsked := path.Join(path.Dir(present), path.Base(to))
+	return fuse.ToStatus(syscall.Rename(present, asAsked))
 }
 
 func (f folding) GetAttr(name string, c *fuse.Context) (*fuse.Attr, fuse.Status) {
