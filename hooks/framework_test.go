@@ -1,6 +1,7 @@
 package hooks_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -8,6 +9,14 @@ import (
 
 	"git-codex-patch/gitfs/gittest"
 )
+
+// frameworkConfig is a format for the path of this project and the commit to build the guard from.
+const frameworkConfig = `repos:
+- repo: %s
+  rev: '%s'
+  hooks:
+  - id: codex-patch-guard
+`
 
 func TestPreCommitFrameworkInstallsTheGuard(t *testing.T) {
 	if _, err := exec.LookPath("pre-commit"); err != nil {
@@ -24,14 +33,16 @@ func TestPreCommitFrameworkInstallsTheGuard(t *testing.T) {
 		t.Setenv(name, strings.TrimSpace(string(value)))
 	}
 	t.Setenv("PRE_COMMIT_HOME", t.TempDir())
-	r := gittest.Folder(t)
-	revision := r.Git("-C", gittest.Source(), "rev-parse", "HEAD")
-	r = gittest.New(t, gittest.Files{"f": "1\n", "g": "1\n", ".pre-commit-config.yaml": "repos:\n- repo: " + gittest.Source() +
-		"\n  rev: '" + strings.TrimSpace(revision) + "'\n  hooks:\n  - id: codex-patch-guard\n"})
+	source := &gittest.Repo{TB: t, Dir: gittest.Source()}
+	revision := strings.TrimSpace(source.Git("rev-parse", "HEAD"))
+	config := fmt.Sprintf(frameworkConfig, source.Dir, revision)
+	r := gittest.New(t, gittest.Files{"f": "1\n", "g": "1\n", ".pre-commit-config.yaml": config})
 	r.Shell("pre-commit install -t pre-commit -t pre-push; git codex-patch hook install")
 
 	first := gittest.Replace("f", "1", "2")
-	gittest.Equal(t, "whether the patch stopped", r.Command("git", "codex-patch", "apply", gittest.Envelope(first, gittest.Replace("g", "stale", "2"))).Run() != nil, true)
+	stale := gittest.Envelope(first, gittest.Replace("g", "stale", "2"))
+	err := r.Command("git", "codex-patch", "apply", stale).Run()
+	gittest.Equal(t, "whether the patch stopped", err != nil, true)
 	output, err := r.Command("git", "commit", "-m", "Half").CombinedOutput()
 	if err == nil || !strings.Contains(string(output), "half a patch") {
 		t.Fatalf("the commit was not blocked: %v\n%s", err, output)

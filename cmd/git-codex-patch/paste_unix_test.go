@@ -15,11 +15,21 @@ import (
 	"git-codex-patch/gitfs/gittest"
 )
 
+const (
+	ctrlC     = "\x03"
+	ctrlD     = "\x04"
+	ctrlU     = "\x15"
+	ctrlV     = "\x16"
+	ctrlW     = "\x17"
+	backspace = "\x7f"
+)
+
 // typeInto runs apply on a terminal, sends keys once it has asked for them, and returns its exit status.
 func typeInto(r *gittest.Repo, keys string, args ...string) int {
 	keyboard, terminal, err := pty.Open()
 	gittest.Must(r, err)
-	defer func() { _, _ = keyboard.Close(), terminal.Close() }()
+	defer func() { _ = terminal.Close() }()
+	defer func() { _ = keyboard.Close() }()
 	state := func() term.State {
 		now, err := term.GetState(int(terminal.Fd()))
 		gittest.Must(r, err)
@@ -29,7 +39,8 @@ func typeInto(r *gittest.Repo, keys string, args ...string) int {
 	cmd := r.Command("git-codex-patch", append([]string{"apply"}, args...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	gittest.Must(r, cmd.Start())
-	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+	watchdog := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
+	defer watchdog.Stop()
 
 	screen := bufio.NewReader(keyboard)
 	prompt, err := screen.ReadString('\n')
@@ -48,12 +59,13 @@ func TestAPasteIsReadWhole(t *testing.T) {
 	gittest.Install(t)
 	content := strings.Repeat("é", 100_000) + "\n\tsecond\n"
 	text := gittest.Envelope(gittest.Add("f", content))
+	const corrected = "wrong" + ctrlU + "+\tword " + ctrlW + ctrlV + "secé" + backspace + "ond"
 	for name, keys := range map[string]string{
-		"LF":                 text + "\x04",
-		"CR":                 strings.ReplaceAll(text, "\n", "\r") + "\x04",
-		"CRLF":               strings.ReplaceAll(text, "\n", "\r\n") + "\x04",
-		"no last line break": strings.TrimSuffix(text, "\n") + "\x04\x04",
-		"corrected by hand":  strings.Replace(text, "+\tsecond", "wrong\x15+\tword \x17\x16secé\x7fond", 1) + "\x04",
+		"LF":                 text + ctrlD,
+		"CR":                 strings.ReplaceAll(text, "\n", "\r") + ctrlD,
+		"CRLF":               strings.ReplaceAll(text, "\n", "\r\n") + ctrlD,
+		"no last line break": strings.TrimSuffix(text, "\n") + ctrlD + ctrlD,
+		"corrected by hand":  strings.Replace(text, "+\tsecond", corrected, 1) + ctrlD,
 	} {
 		r := gittest.New(t, nil)
 		gittest.Equal(t, "the exit status with "+name, typeInto(r, keys), 0)
@@ -63,14 +75,16 @@ func TestAPasteIsReadWhole(t *testing.T) {
 
 func TestAPasteIsReadWholeFromATerminalNamedByItsPath(t *testing.T) {
 	gittest.Install(t)
-	r, content := gittest.New(t, nil), strings.Repeat("x", 6000)+"\n"
-	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", content))+"\x04", "/dev/stdin"), 0)
+	r := gittest.New(t, nil)
+	content := strings.Repeat("x", 6000) + "\n"
+	keys := gittest.Envelope(gittest.Add("f", content)) + ctrlD
+	gittest.Equal(t, "the exit status", typeInto(r, keys, "/dev/stdin"), 0)
 	gittest.Equal(t, "the size", len(r.Read("f")), len(content))
 }
 
 func TestCtrlCDropsThePaste(t *testing.T) {
 	gittest.Install(t)
 	r := gittest.New(t, nil)
-	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", ""))+"\x03"), 130)
+	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", ""))+ctrlC), 130)
 	gittest.Equal(t, "the status", r.Git("status", "--short"), "")
 }

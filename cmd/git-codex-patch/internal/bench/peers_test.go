@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,122 +11,176 @@ import (
 	"git-codex-patch/gitfs/gittest"
 )
 
+// each runs a benchmark on a fresh workload of each shape.
+func each(b *testing.B, shapes []shape, do func(name string, w *workload)) {
+	for _, s := range shapes {
+		b.Run(s.name, func(b *testing.B) { do(s.name, newWorkload(b, s)) })
+	}
+}
+
+// BenchmarkPeers is the main table.
+func BenchmarkPeers(b *testing.B) {
+	each(b, []shape{small, large, many, long, trailing}, func(name string, w *workload) {
+		w.raceStaging(name)
+		if name == small.name || name == large.name {
+			w.raceCommit(name)
+		}
+		if name == small.name {
+			startUp := oneStep("", ours("--version"))
+			w.race("start-up alone, against the small patch", checkNothing, startUp, w.stagingPeers()...)
+		}
+	})
+}
+
+// updateIndex is git's quickest way to stage the touched files.
 func (w *workload) updateIndex() step {
 	w.Write(gittest.Files{"../paths": strings.Join(w.paths, "\n") + "\n"})
 	return step{args: []string{"git", "update-index", "--stdin"}, stdin: w.Path("../paths")}
 }
 
 func (w *workload) stagingPeers() []contender {
-	return append(w.codex("Codex + git", w.updateIndex()), contender{name: "git apply", steps: []step{git("apply", "--index", w.diff)}})
+	return append(w.codex("Codex + git", w.updateIndex()), oneStep("git apply", git("apply", "--index", w.diff)))
 }
 
 func (w *workload) raceStaging(title string) {
-	w.race(title+", staged", w.checkStaged, append([]contender{{steps: []step{ours("apply", w.patch)}}}, w.stagingPeers()...)...)
+	w.race(title+", staged", w.checkStaged, oneStep("", ours("apply", w.patch)), w.stagingPeers()...)
 }
 
 func (w *workload) raceCommit(title string) {
 	// Every contender asks git whether the repository needs packing, as by default. With gc.auto=0 it never does.
-	w.Setenv("GIT_CONFIG_VALUE_2", "true")
+	w.Setenv("GIT_CONFIG_VALUE_2", "true") // maintenance.auto, in gittest.Environment
 	w.Git("config", "maintenance.strategy", "gc")
 	commit := git("commit", "-q", "-m", "Change")
-	w.race(title+", committed", w.checkCommitted, slices.Concat(
-		[]contender{{steps: []step{ours("apply", "-m", "Change", w.patch)}}},
-		w.codex("Codex + git", w.updateIndex(), commit),
-		[]contender{{name: "git apply", steps: []step{git("apply", "--index", w.diff), commit}}})...)
-}
-
-type namedShape struct {
-	name string
-	shape
-}
-
-func each(b *testing.B, shapes []namedShape, do func(name string, w *workload)) {
-	for _, s := range shapes {
-		b.Run(s.name, func(b *testing.B) { do(s.name, newWorkload(b, s.shape)) })
-	}
-}
-
-var sizes = []namedShape{{"small", small}, {"large", large}, {"many", many}, {"long", long}}
-
-// BenchmarkPeers is the main table.
-func BenchmarkPeers(b *testing.B) {
-	each(b, append(sizes, namedShape{"trailing", trailing}), func(name string, w *workload) {
-		if w.raceStaging(name); name == "small" || name == "large" {
-			w.raceCommit(name)
-		}
-		if name == "small" {
-			w.race("start-up alone, against the small patch", func() {}, append([]contender{{steps: []step{ours("--version")}}}, w.stagingPeers()...)...)
-		}
-	})
+	gitApply := contender{name: "git apply", steps: []step{git("apply", "--index", w.diff), commit}}
+	peers := append(w.codex("Codex + git", w.updateIndex(), commit), gitApply)
+	w.race(title+", committed", w.checkCommitted, oneStep("", ours("apply", "-m", "Change", w.patch)), peers...)
 }
 
 // BenchmarkInterfaces times the other ways in.
 func BenchmarkInterfaces(b *testing.B) {
-	each(b, sizes, func(name string, w *workload) {
-		against := func(title string, check func(), s step, peer ...step) {
-			w.race(name+", "+title, check, contender{steps: []step{s}}, contender{name: "git", steps: peer})
-		}
-		against("--check", w.checkUntouched, ours("apply", "--check", w.patch), git("apply", "--index", "--check", w.diff))
-		write := func() { w.Git("apply", w.diff) }
-		w.race(name+", diff", func() {}, contender{steps: []step{ours("diff", w.patch)}}, contender{name: "git diff", prepare: write, steps: []step{git("diff")}})
-
-		// The last removed line goes stale, so that all the rest is placed first.
-		for _, file := range []string{"change.patch", "change.diff"} {
-			text := w.Read("../" + file)
-			at := strings.LastIndex(text, "\n-") + 2
-			w.Write(gittest.Files{"../stale-" + file: text[:at] + "stale" + text[at:]})
-		}
-		stale, staleDiff := ours("apply", "--atomic", w.Path("../stale-change.patch")), git("apply", "--index", w.Path("../stale-change.diff"))
-		stale.fails, staleDiff.fails = true, true
-		against("a failing patch", w.checkUntouched, stale, staleDiff)
-
-		w.race(name+", apply_patch", w.checkWritten, append([]contender{{steps: []step{{args: []string{"apply_patch"}, stdin: w.patch}}}}, w.codex("Codex")...)...)
-		w.race(name+", package gitfs", w.checkStaged, append([]contender{{steps: []step{{call: w.applyInProcess}}}}, w.stagingPeers()...)...)
-		w.race(name+", undo", w.checkUntouched,
-			contender{prepare: func() { w.run(ours("apply", w.patch)) }, steps: []step{ours("undo")}},
-			contender{name: "git apply -R", prepare: func() { w.Git("apply", "--index", w.diff) }, steps: []step{git("apply", "--index", "-R", w.diff)}})
-
-		dirty := func() {
-			for path, content := range w.originals {
-				w.Write(gittest.Files{path: "// my own edit\n" + content})
-			}
-		}
-		w.race(name+", dirty files", w.checkStaged,
-			contender{prepare: dirty, steps: []step{ours("apply", w.patch)}},
-			contender{name: "git apply twice", prepare: dirty, steps: []step{git("apply", w.diff), git("apply", "--cached", w.diff)}})
-
-		event := func(name string) step {
-			w.Write(gittest.Files{"../" + name: gittest.CodexEvent(name, w.Dir, w.Read("../change.patch"))})
-			return step{args: ours("hook", "codex").args, stdin: w.Path("../" + name)}
-		}
-		w.race(name+", the Codex hook's second event", w.checkStaged,
-			contender{prepare: func() { w.run(event("PreToolUse")); write() }, steps: []step{event("PostToolUse")}},
-			contender{name: "git update-index", prepare: write, steps: []step{w.updateIndex()}})
+	each(b, []shape{small, large, many, long}, func(name string, w *workload) {
+		w.raceCheck(name + ", --check")
+		w.raceDiff(name + ", diff")
+		w.raceFailure(name + ", a failing patch")
+		w.raceApplyPatch(name + ", apply_patch")
+		w.raceLibrary(name + ", package gitfs")
+		w.raceUndo(name + ", undo")
+		w.raceDirtyFiles(name + ", dirty files")
+		w.raceCodexHook(name + ", the Codex hook's second event")
 	})
 }
 
+func (w *workload) raceCheck(title string) {
+	w.race(title, w.checkUntouched,
+		oneStep("", ours("apply", "--check", w.patch)),
+		oneStep("git", git("apply", "--index", "--check", w.diff)))
+}
+
+// writeFiles makes the patch's changes in the worktree only.
+func (w *workload) writeFiles() { w.Git("apply", w.diff) }
+
+func (w *workload) raceDiff(title string) {
+	w.race(title, checkNothing,
+		oneStep("", ours("diff", w.patch)),
+		contender{name: "git diff", prepare: w.writeFiles, steps: []step{git("diff")}})
+}
+
+func (w *workload) raceFailure(title string) {
+	byUs := ours("apply", "--atomic", w.staleCopy("change.patch"))
+	byUs.fails = true
+	byGit := git("apply", "--index", w.staleCopy("change.diff"))
+	byGit.fails = true
+	w.race(title, w.checkUntouched, oneStep("", byUs), oneStep("git", byGit))
+}
+
+// staleCopy spoils the last removed line, so that all the rest is placed first. It returns the copy's path.
+func (w *workload) staleCopy(file string) string {
+	const removedLine = "\n-"
+	text := w.Read("../" + file)
+	at := strings.LastIndex(text, removedLine) + len(removedLine)
+	w.Write(gittest.Files{"../stale-" + file: text[:at] + "stale" + text[at:]})
+	return w.Path("../stale-" + file)
+}
+
+func (w *workload) raceApplyPatch(title string) {
+	applyPatch := step{args: []string{"apply_patch"}, stdin: w.patch}
+	w.race(title, w.checkWritten, oneStep("", applyPatch), w.codex("Codex")...)
+}
+
+func (w *workload) raceLibrary(title string) {
+	w.race(title, w.checkStaged, oneStep("", step{call: w.applyInProcess}), w.stagingPeers()...)
+}
+
+func (w *workload) raceUndo(title string) {
+	us := contender{
+		prepare: func() { w.run(ours("apply", w.patch)) },
+		steps:   []step{ours("undo")},
+	}
+	peer := contender{
+		name:    "git apply -R",
+		prepare: func() { w.Git("apply", "--index", w.diff) },
+		steps:   []step{git("apply", "--index", "-R", w.diff)},
+	}
+	w.race(title, w.checkUntouched, us, peer)
+}
+
+func (w *workload) raceDirtyFiles(title string) {
+	makeDirty := func() {
+		for path, content := range w.originals {
+			w.Write(gittest.Files{path: "// my own edit\n" + content})
+		}
+	}
+	twice := []step{git("apply", w.diff), git("apply", "--cached", w.diff)}
+	w.race(title, w.checkStaged,
+		contender{prepare: makeDirty, steps: []step{ours("apply", w.patch)}},
+		contender{name: "git apply twice", prepare: makeDirty, steps: twice})
+}
+
+func (w *workload) raceCodexHook(title string) {
+	untilSecondEvent := func() {
+		w.run(w.codexEvent("PreToolUse"))
+		w.writeFiles()
+	}
+	w.race(title, w.checkStaged,
+		contender{prepare: untilSecondEvent, steps: []step{w.codexEvent("PostToolUse")}},
+		contender{name: "git update-index", prepare: w.writeFiles, steps: []step{w.updateIndex()}})
+}
+
+// codexEvent is the step that sends the hook this event about the patch.
+func (w *workload) codexEvent(name string) step {
+	w.Write(gittest.Files{"../" + name: gittest.CodexEvent(name, w.Dir, w.Read("../change.patch"))})
+	hook := ours("hook", "codex")
+	hook.stdin = w.Path("../" + name)
+	return hook
+}
+
 func (w *workload) applyInProcess() {
-	p := gittest.Parse(w, w.Read("../change.patch"))
+	parsed := gittest.Parse(w, w.Read("../change.patch"))
 	repo, err := gitfs.Open(w.Context(), w.Dir)
 	gittest.Must(w, err)
-	_, err = repo.Apply(w.Context(), p, gitfs.ApplyOptions{})
+	_, err = repo.Apply(w.Context(), parsed, gitfs.ApplyOptions{})
 	gittest.Must(w, errors.Join(err, repo.Close()))
 }
 
 // BenchmarkRepositories times repositories in which git does part of the work.
 func BenchmarkRepositories(b *testing.B) {
-	each(b, sizes[:3], func(name string, w *workload) {
+	each(b, []shape{small, large, many}, func(name string, w *workload) {
 		w.Git("config", "include.path", "absent")
 		w.raceStaging(name + ", an include")
 		w.Git("config", "--unset", "include.path")
+
 		w.Write(gittest.Files{".git/info/attributes": "* text=auto\n"})
 		w.raceStaging(name + ", text=auto")
+
 		hooks := []string{".git/hooks/pre-commit", ".git/hooks/commit-msg"}
 		for _, hook := range hooks {
 			gittest.Must(b, os.WriteFile(w.Path(hook), []byte("#!/bin/sh\n"), 0o755))
 		}
 		w.raceCommit(name + ", hooks")
-		w.Shell("rm " + strings.Join(hooks, " ") + "; git config feature.manyFiles true; git update-index --index-version 4")
+		w.Shell("rm " + strings.Join(hooks, " "))
+
+		w.Git("config", "feature.manyFiles", "true")
+		w.Git("update-index", "--index-version", "4")
 		w.raceStaging(name + ", feature.manyFiles")
 	})
 }
@@ -137,9 +190,12 @@ func BenchmarkHistory(b *testing.B) {
 	w := newWorkload(b, many)
 	gittest.Install(b)
 	w.reset()
-	hunks := strings.Split(strings.TrimSuffix(w.Read("../change.patch"), "*** End Patch\n"), "*** Update File: ")[1:]
+	// Each hunk of the patch becomes an application of its own.
+	const hunkStart = "*** Update File: "
+	withoutEnd := strings.TrimSuffix(w.Read("../change.patch"), "*** End Patch\n")
+	hunks := strings.Split(withoutEnd, hunkStart)[1:]
 	for _, hunk := range hunks {
-		w.Git("codex-patch", "apply", gittest.Envelope("*** Update File: "+hunk))
+		w.Git("codex-patch", "apply", gittest.Envelope(hunkStart+hunk))
 	}
 	w.Shell("cp -a .git/codex-patch ../records")
 	applied := func() {
@@ -151,6 +207,6 @@ func BenchmarkHistory(b *testing.B) {
 		contender{name: "git commit", prepare: applied, steps: []step{git("commit", "-m", "Change")}},
 		contender{name: "git commit -q", prepare: applied, steps: []step{git("commit", "-q", "-m", "Change")}})
 	for _, command := range [][]string{{"undo"}, {"log"}, {"hook", "pre-commit"}} {
-		w.race(title+strings.Join(command, " "), func() {}, contender{prepare: applied, steps: []step{ours(command...)}})
+		w.race(title+strings.Join(command, " "), checkNothing, contender{prepare: applied, steps: []step{ours(command...)}})
 	}
 }

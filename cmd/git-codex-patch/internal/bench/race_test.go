@@ -17,12 +17,14 @@ import (
 
 func TestMain(m *testing.M) { gittest.Main(m) }
 
+const megabyte = 1e6
+
 // step is one process, or a call of the library.
 type step struct {
-	args  []string
-	stdin string // a file
-	fails bool
-	call  func()
+	args  []string // the program and its arguments
+	stdin string   // a file
+	fails bool     // whether it must exit with an error
+	call  func()   // if set, in place of all the above
 }
 
 func git(args ...string) step { return step{args: append([]string{"git"}, args...)} }
@@ -36,6 +38,9 @@ type contender struct {
 	steps   []step
 }
 
+// oneStep is a contender that needs no preparation.
+func oneStep(name string, only step) contender { return contender{name: name, steps: []step{only}} }
+
 // codex returns Codex's apply_patch followed by steps, or nothing if $CODEX is not set.
 func (w *workload) codex(name string, then ...step) []contender {
 	path := os.Getenv("CODEX")
@@ -45,9 +50,11 @@ func (w *workload) codex(name string, then ...step) []contender {
 	if filepath.Base(path) != "apply_patch" {
 		w.Fatal("CODEX must be named apply_patch; under its own name it is the whole agent")
 	}
-	return []contender{{name: name, steps: append([]step{{args: []string{path}, stdin: w.patch}}, then...)}}
+	applyPatch := step{args: []string{path}, stdin: w.patch}
+	return []contender{{name: name, steps: append([]step{applyPatch}, then...)}}
 }
 
+// run times one step. wrapper is a command to run it under.
 func (w *workload) run(s step, wrapper ...string) time.Duration {
 	if s.call != nil {
 		start := time.Now()
@@ -75,8 +82,10 @@ func (w *workload) run(s step, wrapper ...string) time.Duration {
 	return elapsed
 }
 
+// ready puts the repository in the state that the contender starts from.
 func (w *workload) ready(c contender) {
-	if w.reset(); c.prepare != nil {
+	w.reset()
+	if c.prepare != nil {
 		c.prepare()
 	}
 	w.Shell("sync") // so that nobody pays for another's writes
@@ -95,39 +104,70 @@ func (w *workload) peakMemory(c contender) string {
 		kilobytes, _ := strconv.Atoi(strings.TrimSpace(w.Read("../memory")))
 		peak = max(peak, kilobytes)
 	}
-	return fmt.Sprintf("%.0f", float64(peak)*1024/1e6)
+	return fmt.Sprintf("%.0f", float64(peak)*1024/megabyte)
 }
 
-// race runs the contenders in turn, checks each outcome, and prints medians and
-// how many times as fast the first contender is.
-func (w *workload) race(title string, check func(), contenders ...contender) {
-	const leastRounds, mostRounds, budget = 11, 101, 8 * time.Second
+// A race has at least leastRounds, and goes on up to mostRounds while its time lasts.
+const (
+	leastRounds = 11
+	mostRounds  = 101
+	raceTime    = 8 * time.Second
+	slowPeer    = raceTime / 4 // once is enough for a peer that takes longer
+)
+
+// race runs us and the peers in turn, checks each outcome, and prints a row of the table.
+func (w *workload) race(title string, check func(), us contender, peers ...contender) {
 	gittest.Install(w)
 	if scale > 1 {
-		contenders = contenders[:1] // git apply is quadratic in the long workloads
+		peers = nil // git apply is quadratic in the long workloads
 	}
-	times := make([][]time.Duration, len(contenders))
-	for round, start := 0, time.Now(); round < leastRounds || round < mostRounds && time.Since(start) < budget; round++ {
-		for i, c := range contenders {
-			if round > 0 && times[i][0] > budget/4 && i > 0 { // once is enough for a peer this slow
-				continue
+	var ourTimes []time.Duration
+	peerTimes := make([][]time.Duration, len(peers))
+	start := time.Now()
+	for round := range mostRounds {
+		if round >= leastRounds && time.Since(start) >= raceTime {
+			break
+		}
+		ourTimes = append(ourTimes, w.timeOnce(us, check))
+		for i, peer := range peers {
+			if round == 0 || peerTimes[i][0] <= slowPeer {
+				peerTimes[i] = append(peerTimes[i], w.timeOnce(peer, check))
 			}
-			w.ready(c)
-			var total time.Duration
-			for _, s := range c.steps {
-				total += w.run(s)
-			}
-			times[i] = append(times[i], total)
-			check()
 		}
 	}
-	median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2].Seconds() * 1000 }
-	row := fmt.Sprintf("| %s | %.1f ms, %s MB of %.0f allowed |", title, median(0), w.peakMemory(contenders[0]), 20+4*float64(w.bytes)/1e6)
-	for i := 1; i < len(contenders); i++ {
-		row += fmt.Sprintf(" %s %.1f ms, %s MB: %.2fx |", contenders[i].name, median(i), w.peakMemory(contenders[i]), median(i)/median(0))
+
+	// The row has medians, and for each peer how many times as fast we are.
+	ourMedian := medianMilliseconds(ourTimes)
+	row := fmt.Sprintf("| %s | %.1f ms, %s MB of %.0f allowed |", title, ourMedian, w.peakMemory(us), w.allowedMegabytes())
+	for i, peer := range peers {
+		median := medianMilliseconds(peerTimes[i])
+		row += fmt.Sprintf(" %s %.1f ms, %s MB: %.2fx |", peer.name, median, w.peakMemory(peer), median/ourMedian)
 	}
-	fmt.Printf("%s %d rounds\n", row, len(times[0]))
+	fmt.Printf("%s %d rounds\n", row, len(ourTimes))
 }
+
+func (w *workload) timeOnce(c contender, check func()) time.Duration {
+	w.ready(c)
+	var total time.Duration
+	for _, s := range c.steps {
+		total += w.run(s)
+	}
+	check()
+	return total
+}
+
+func medianMilliseconds(times []time.Duration) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return float64(sorted[len(sorted)/2]) / float64(time.Millisecond)
+}
+
+// allowedMegabytes is the goal for peak memory: a fixed amount, and a multiple of what has to be read.
+func (w *workload) allowedMegabytes() float64 {
+	const fixed, copies = 20, 4
+	return fixed + copies*float64(w.bytes)/megabyte
+}
+
+func checkNothing() {}
 
 func (w *workload) checkStaged() { gittest.Equal(w, "the staged tree", w.Git("write-tree"), w.tree) }
 
