@@ -30,7 +30,8 @@ func main() {
 	disk := pathfs.NewLockingFileSystem(folding{FileSystem: pathfs.NewLoopbackFileSystem(backing), backing: backing})
 	// With no timeouts the kernel caches nothing, so it cannot keep a stale spelling.
 	connector := nodefs.NewFileSystemConnector(pathfs.NewPathNodeFs(disk, nil).Root(), &nodefs.Options{})
-	server, err := fuse.NewServer(connector.RawFS(), mount, &fuse.MountOptions{DirectMount: true, DisableXAttrs: true})
+	options := &fuse.MountOptions{DirectMount: true, DisableXAttrs: true}
+	server, err := fuse.NewServer(fixedFolders{connector.RawFS()}, mount, options)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -46,6 +47,19 @@ func main() {
 	}
 }
 
+// fixedFolders lets the kernel remember the three folders that nearly every path starts with: TEST/repo/.git.
+// No test changes their spelling, and looking them up again and again would be most of the disk's work.
+type fixedFolders struct{ fuse.RawFileSystem }
+
+func (f fixedFolders) Lookup(cancel <-chan struct{}, in *fuse.InHeader, name string, out *fuse.EntryOut) fuse.Status {
+	status := f.RawFileSystem.Lookup(cancel, in, name, out)
+	isFixed := in.NodeId == fuse.FUSE_ROOT_ID || name == "repo" || name == ".git"
+	if status.Ok() && isFixed {
+		out.SetEntryTimeout(time.Minute)
+	}
+	return status
+}
+
 // folding passes each call on with the spelling that the backing folder has.
 type folding struct {
 	pathfs.FileSystem
@@ -54,6 +68,10 @@ type folding struct {
 
 // spelled gives each part of name as the backing folder has it.
 func (f folding) spelled(name string) string {
+	// Most names are spelled right, and one look settles that.
+	if _, err := os.Lstat(path.Join(f.backing, name)); err == nil {
+		return name
+	}
 	spelled := ""
 	for part := range strings.SplitSeq(name, "/") {
 		spelled = path.Join(spelled, entryFor(path.Join(f.backing, spelled), part))
