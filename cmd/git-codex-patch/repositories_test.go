@@ -49,7 +49,8 @@ var repositoryShapes = []repositoryShape{
 	{name: "alternates", late: cloneHere + "git clone -q --shared origin repo; cd repo"},
 	{
 		name: "shallow clone",
-		late: "git commit -q --allow-empty -m two; " + cloneHere + "git clone -q --depth 1 file://$PWD/origin repo; cd repo",
+		late: "git commit -q --allow-empty -m two; " + cloneHere +
+			"git clone -q --depth 1 file://$PWD/origin repo; cd repo",
 	},
 	{name: "partial clone", late: cloneHere + "git clone -q --filter=blob:none file://$PWD/origin repo; cd repo"},
 	{name: "index v4", late: "git update-index --index-version 4", byGit: true},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,6 +22,20 @@ func TestScripts(t *testing.T) {
 	params := scriptParams()
 	params.UpdateScripts = os.Getenv("UPDATE") != ""
 	runTopics(t, "script", params)
+}
+
+// A script's working folder is named after it alone, and those of all topics share one WorkdirRoot.
+func TestScriptsHaveDifferentNames(t *testing.T) {
+	scripts, err := fs.Glob(os.DirFS(gittest.Source()), "testdata/script*/*/*.txtar")
+	gittest.Must(t, err)
+	byName := map[string]string{}
+	for _, script := range scripts {
+		name := filepath.Base(script)
+		if other, taken := byName[name]; taken {
+			t.Errorf("%s has the same name as %s", script, other)
+		}
+		byName[name] = script
+	}
 }
 
 // TestScriptsOnAFoldingDisk runs the same scripts on a disk that ignores case and Unicode form,
@@ -63,11 +78,6 @@ func runTopics(t *testing.T, folder string, params testscript.Params) {
 			t.Parallel()
 			topicParams := params
 			topicParams.Dir = filepath.Join(root, topic.Name())
-			if params.WorkdirRoot != "" {
-				// A script's folder is named after it, and two topics may have scripts of the same name.
-				topicParams.WorkdirRoot = filepath.Join(params.WorkdirRoot, topic.Name())
-				gittest.Must(t, os.Mkdir(topicParams.WorkdirRoot, 0o755))
-			}
 			testscript.Run(t, topicParams)
 		})
 	}
