@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
+	"git-codex-patch/patch/internal/unwrap"
 	"git-codex-patch/patch/overlay"
 )
 
@@ -43,6 +44,8 @@ var (
 	ErrOverwritesHunk = errors.New("the file exists, and an earlier hunk wrote it")
 	// ErrAbsolutePath is a [CodeOutside] that [Options.StripPrefix] may cure.
 	ErrAbsolutePath = overlay.ErrAbsolutePath
+	// ErrUnifiedDiff is a [CodeNotAPatch] for an input that other tools can apply.
+	ErrUnifiedDiff = unwrap.ErrUnifiedDiff
 )
 
 // Error is one failure. Numbers count from 1, and are 0 where they do not apply.

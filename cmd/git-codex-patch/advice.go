@@ -19,6 +19,8 @@ func inTermsOfCommand(failure *patch.Error) *patch.Error {
 		reworded.Hint = overwriteHint
 	case errors.Is(failure, patch.ErrAbsolutePath):
 		reworded.Hint = "if the patch was made in another folder, name that folder with --strip-prefix DIR"
+	case errors.Is(failure, patch.ErrUnifiedDiff):
+		reworded.Hint = "use 'git apply' for it"
 	case failure.Code == patch.CodeAlreadyApplied:
 		reworded.Hint = "leave the chunk out, or use --force to add the lines a second time"
 	}

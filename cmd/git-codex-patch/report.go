@@ -140,7 +140,10 @@ func (r *report) countLines() {
 
 // conclude adds the command's error, and the status that follows from it.
 func (r *report) conclude(err error) {
-	r.Errors = append(patch.Errors{}, gitfs.Failures(err)...)
+	r.Errors = patch.Errors{}
+	for _, failure := range gitfs.Failures(err) {
+		r.Errors = append(r.Errors, inTermsOfCommand(failure))
+	}
 
 	// A hunk that failed is pending too, but it was attempted.
 	failed := map[int]bool{}
