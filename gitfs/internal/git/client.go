@@ -1,47 +1,33 @@
-// Package git runs the git executable. No shell is involved.
+// Package git talks to the git executable, in git's own nouns. It is the only package
+// that builds git's arguments or parses its output. No shell is involved.
 package git
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"git-codex-patch/patch/parallel"
 )
 
-// Client is a folder and additions to the environment to run git with.
+// How long a git that has ended, or has been told to, may keep its output open.
+const waitDelay = 2 * time.Second
+
+// Client says where and how to run git. It is a value: its methods return changed copies.
 type Client struct {
+	// Dir is the folder that git runs in.
 	Dir string
+	// Env is added to this process's environment, as "NAME=value".
 	Env []string
 
 	options []string // come before the command's own arguments
-}
-
-// Path is where the git executable is.
-var Path = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
-
-// RealPath is Path with its links followed, or "" if there is no git.
-var RealPath = sync.OnceValue(func() string {
-	program, err := Path()
-	if err == nil {
-		program, _ = filepath.EvalSymlinks(program)
-	}
-	return program
-})
-
-// IsObjectID reports whether text is a whole SHA-1 or SHA-256 name as git prints it.
-func IsObjectID(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 // With returns c with more environment variables.
@@ -58,14 +44,26 @@ func (c Client) WithConfig(key, value string) Client {
 	return c.With(variable + "=" + value)
 }
 
+// OnDraft returns a client that works on indexFile, an index of the tool's own. It runs
+// no hook for that, whether from the hooks folder or from the configuration.
+func (c Client) OnDraft(indexFile string, config Config) Client {
+	draft := c.With("GIT_INDEX_FILE="+indexFile).WithConfig("core.hooksPath", "/dev/null")
+	for _, name := range config.Hooks() {
+		draft = draft.WithConfig("hook."+name+".enabled", "false")
+	}
+	return draft
+}
+
 // Command prepares a run. When ctx ends git gets SIGTERM, on which it removes its locks.
 func (c Client) Command(ctx context.Context, args ...string) *exec.Cmd {
-	program, err := Path()
+	program, notFound := Path()
 	cmd := exec.CommandContext(ctx, program, slices.Concat(c.options, args)...)
-	cmd.Args[0], cmd.Err = "git", err
-	cmd.Dir, cmd.Env = c.Dir, append(os.Environ(), c.Env...)
+	cmd.Args[0] = "git"
+	cmd.Err = notFound
+	cmd.Dir = c.Dir
+	cmd.Env = append(os.Environ(), c.Env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.WaitDelay = 2 * time.Second
+	cmd.WaitDelay = waitDelay
 	return cmd
 }
 
@@ -84,72 +82,43 @@ func (c Client) Feed(ctx context.Context, input string, args ...string) (string,
 // Output runs cmd. A failure is an [*Error], which comes with whatever was printed.
 func Output(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr strings.Builder
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	err := cmd.Run()
 	// ErrWaitDelay means that git succeeded, but a hook left a process holding its output.
-	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return stdout.String(), &Error{Command: subcommand(cmd.Args[1:]), Stderr: strings.TrimSpace(stderr.String()), Err: err}
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return stdout.String(), nil
 	}
-	return stdout.String(), nil
+	return stdout.String(), &Error{
+		Command: subcommand(cmd.Args[1:]),
+		Stderr:  strings.TrimSpace(stderr.String()),
+		Err:     err,
+	}
 }
 
-// Standby starts cmd in the background, and returns a function that gives it its whole input and waits for its end.
+// Standby starts cmd in the background, so that git's start-up overlaps with other
+// work. The function that it returns gives git its whole input and waits for its end.
 func Standby(cmd *exec.Cmd) func(input string) error {
-	in, err := cmd.StdinPipe()
+	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return func(string) error { return err }
 	}
-	output := parallel.Start(func() (string, error) { return Output(cmd) })
+	wait := parallel.Start(func() (string, error) { return Output(cmd) })
 	return func(input string) error {
-		_, _ = io.WriteString(in, input) // if git has gone, its own failure says more
-		_ = in.Close()
-		_, err := output()
+		_, _ = io.WriteString(stdin, input) // if git has gone, its own failure says more
+		_ = stdin.Close()
+		_, err := wait()
 		return err
 	}
 }
 
-func subcommand(args []string) string {
-	for args[0] == "-c" {
-		args = args[2:]
-	}
-	if strings.HasPrefix(args[0], "-") {
-		return subcommand(args[1:])
-	}
-	return args[0]
-}
-
-// Error is a run of git that failed.
-type Error struct {
-	Command string
-	Stderr  string
-	Err     error
-}
-
-func (e *Error) Error() string {
-	if e.Stderr == "" {
-		return fmt.Sprintf("git %s: %v", e.Command, e.Err)
-	}
-	return fmt.Sprintf("git %s: %s", e.Command, strings.TrimPrefix(e.Stderr, "fatal: "))
-}
-
-func (e *Error) Unwrap() error { return e.Err }
-
-// ExitCode returns the status of the process behind err: 0 for nil, -1 if it did not exit.
-func ExitCode(err error) int {
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		return exit.ExitCode()
-	} else if err != nil {
-		return -1
-	}
-	return 0
-}
-
-// Fields splits output whose items each end in NUL.
+// Fields splits the output of a command run with -z, whose items each end in NUL.
 func Fields(output string) []string {
 	fields := strings.Split(output, "\x00")
 	return fields[:len(fields)-1]
 }
 
-// Terminated is the input that -z options read.
+// Terminated joins items into the input of a command run with -z.
 func Terminated(items []string) string {
 	if len(items) == 0 {
 		return ""

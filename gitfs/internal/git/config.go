@@ -1,6 +1,8 @@
 package git
 
 import (
+	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,28 +13,33 @@ type Config map[string]string
 // ImplicitValue stands for the value of a key that has no equals sign.
 const ImplicitValue = "true"
 
+// ListConfig asks git for its configuration in c.Dir, from every scope and with includes followed.
+func (c Client) ListConfig(ctx context.Context) (Config, error) {
+	cmd := c.Command(ctx, "config", "-z", "--list")
+	// GIT_CONFIG makes git config read one file alone. Every other command ignores it.
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_CONFIG=")
+	})
+	listing, err := Output(cmd)
+	config := Config{}
+	for _, item := range Fields(listing) {
+		key, value, hasValue := strings.Cut(item, "\n")
+		if !hasValue {
+			value = ImplicitValue
+		}
+		config[key] = value
+	}
+	return config, err
+}
+
 // Get returns the last value of key. Only a subsection's case matters.
 func (c Config) Get(key string) (value string, set bool) {
-	key, _ = CanonicalKey(key)
-	value, set = c[key]
+	canonical, _ := CanonicalKey(key)
+	value, set = c[canonical]
 	return value, set
 }
 
-func CanonicalKey(key string) (canonical string, valid bool) {
-	first, last := strings.Index(key, ".")+1, strings.LastIndex(key, ".")+1
-	section, subsection, name := key[:first], key[first:last], key[last:]
-	valid = IsName(strings.TrimSuffix(section, ".")) && IsName(name) && !strings.Contains(subsection, "\n")
-	return strings.ToLower(section) + subsection + strings.ToLower(name), valid
-}
-
-const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-// IsName accepts the name of a section or of a variable.
-func IsName(name string) bool {
-	return name != "" && strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"0123456789-") == ""
-}
-
-// String returns the last value of key, or "". Only a subsection's case matters.
+// String is Get with "" for a key that is not set.
 func (c Config) String(key string) string {
 	value, _ := c.Get(key)
 	return value
@@ -51,13 +58,14 @@ func (c Config) Bool(key string, fallback bool) (value, valid bool) {
 	case "false", "no", "off", "":
 		return false, true
 	}
-	if number, err := strconv.Atoi(text); err == nil {
-		return number != 0, true
+	number, err := strconv.Atoi(text)
+	if err != nil {
+		return fallback, false
 	}
-	return fallback, false
+	return number != 0, true
 }
 
-// Enabled is for git's own keys, whose other values, such as autocrlf's "input", turn a feature on.
+// Enabled is Bool for git's own keys, whose other values, such as autocrlf's "input", turn a feature on.
 func (c Config) Enabled(key string, fallback bool) bool {
 	value, valid := c.Bool(key, fallback)
 	return value || !valid
@@ -65,16 +73,22 @@ func (c Config) Enabled(key string, fallback bool) bool {
 
 // NeedsGitToWrite reports whether git would write objects or the index differently from its defaults.
 func (c Config) NeedsGitToWrite() bool {
-	shared := c.Enabled("core.sharedRepository", false) && c.String("core.sharedRepository") != "umask"
-	return shared || c.String("core.fsync") != "" || c.Enabled("core.fsyncObjectFiles", false) ||
-		c.Enabled("core.splitIndex", false) || c.Enabled("core.ignoreStat", false) || c.String("extensions.compatObjectFormat") != ""
+	setsPermissions := c.Enabled("core.sharedRepository", false) && c.String("core.sharedRepository") != "umask"
+	flushes := c.String("core.fsync") != "" || c.Enabled("core.fsyncObjectFiles", false)
+	shapesIndex := c.Enabled("core.splitIndex", false) || c.Enabled("core.ignoreStat", false)
+	keepsTwoIDs := c.String("extensions.compatObjectFormat") != ""
+	changesFiles := setsPermissions || flushes
+	changesFormats := shapesIndex || keepsTwoIDs
+	return changesFiles || changesFormats
 }
 
 // Hooks names the hooks that are defined in the configuration, which newer gits allow.
-func (c Config) Hooks() (names []string) {
+func (c Config) Hooks() []string {
+	var names []string
 	for key := range c {
 		rest, isHook := strings.CutPrefix(key, "hook.")
-		if name, isEvent := strings.CutSuffix(rest, ".event"); isHook && isEvent {
+		name, isEvent := strings.CutSuffix(rest, ".event")
+		if isHook && isEvent {
 			names = append(names, name)
 		}
 	}

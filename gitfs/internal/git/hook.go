@@ -3,10 +3,7 @@ package git
 import (
 	"context"
 	"io"
-	"os"
 	"os/exec"
-	"runtime"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -38,19 +35,23 @@ func (c Client) RunHook(ctx context.Context, output io.Writer, args ...string) (
 		return false, err
 	}
 	defer hook.mute()
+
 	endedAlone, err := waitOrTerminate(ctx, cmd)
-	killed := err != nil && ExitCode(err) < 0
-	interrupted = killed || ctx.Err() != nil
-	switch {
-	case !endedAlone:
-	case interrupted:
+	if !endedAlone {
+		return true, err
+	}
+	killedBySignal := ExitCode(err) < 0
+	if killedBySignal || ctx.Err() != nil {
 		hook.wait(cleanUpWait)
-	case hook.carriesOutput:
+		return true, err
+	}
+	if hook.carriesOutput {
 		hook.wait(outputWait)
 	}
-	return interrupted, err
+	return false, err
 }
 
+// waitOrTerminate waits for cmd. Once ctx has ended, cmd has a moment to end by itself and is then told to.
 func waitOrTerminate(ctx context.Context, cmd *exec.Cmd) (endedAlone bool, err error) {
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
@@ -64,68 +65,8 @@ func waitOrTerminate(ctx context.Context, cmd *exec.Cmd) (endedAlone bool, err e
 		return true, err
 	case <-time.After(signalGrace):
 	}
-	if cmd.Process.Signal(syscall.SIGTERM) != nil {
+	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		_ = cmd.Process.Kill() // Windows has nothing gentler
 	}
 	return false, <-exited
-}
-
-// watch is a pipe that a process and its descendants inherit, so that it ends when the last of them does.
-type watch struct {
-	ended         chan struct{}
-	carriesOutput bool
-
-	mutex  sync.Mutex
-	output io.Writer // nil if what comes through the pipe is dropped
-}
-
-func startWatched(cmd *exec.Cmd, output io.Writer) (*watch, error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	w := &watch{ended: make(chan struct{})}
-	// A hook must see a terminal as one, so a file is handed to it as it is.
-	if _, isFile := output.(*os.File); isFile || output == nil {
-		cmd.Stdout, cmd.Stderr = output, output
-		if runtime.GOOS != "windows" { // which passes on only the standard streams
-			cmd.ExtraFiles = []*os.File{writer}
-		}
-	} else {
-		cmd.Stdout, cmd.Stderr = writer, writer
-		w.output, w.carriesOutput = output, true
-	}
-	err = cmd.Start()
-	_ = writer.Close()
-	// The pipe is read to its end even when nobody listens any more, since closing it would kill the hook.
-	go func() {
-		_, _ = io.Copy(w, reader)
-		_ = reader.Close()
-		close(w.ended)
-	}()
-	return w, err
-}
-
-func (w *watch) Write(data []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.output != nil {
-		_, _ = w.output.Write(data) // the hook is not to fail with the caller's writer
-	}
-	return len(data), nil
-}
-
-// mute lets go of the caller's writer.
-func (w *watch) mute() {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.output = nil
-}
-
-// wait returns when all the processes have ended, or after limit.
-func (w *watch) wait(limit time.Duration) {
-	select {
-	case <-w.ended:
-	case <-time.After(limit):
-	}
 }

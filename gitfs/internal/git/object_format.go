@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
+	"strings"
 
 	"git-codex-patch/patch/fsfile"
 )
@@ -18,16 +20,38 @@ const (
 	SHA256
 )
 
-// BlobID returns the id that git would give to the content of file. It stores nothing.
-func (f ObjectFormat) BlobID(file *fsfile.File) (string, error) { return f.ObjectID("blob", file) }
-
-// ObjectID is BlobID for any kind of object.
-func (f ObjectFormat) ObjectID(kind string, file *fsfile.File) (string, error) {
-	hash := sha1.New()
+// IDSize is the length of an object id in bytes. Printed, it is twice as long.
+func (f ObjectFormat) IDSize() int {
 	if f == SHA256 {
-		hash = sha256.New()
+		return sha256.Size
 	}
-	_, _ = fmt.Fprintf(hash, "%s %d\x00", kind, file.Size())
-	_, err := file.WriteTo(hash)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return sha1.Size
+}
+
+// BlobID returns the id that git would give to the content of file. It stores nothing.
+func (f ObjectFormat) BlobID(file *fsfile.File) (string, error) {
+	hasher := f.newHasher("blob", file.Size())
+	_, err := file.WriteTo(hasher)
+	return hex.EncodeToString(hasher.Sum(nil)), err
+}
+
+// idOfEmpty returns the id of the empty "blob" or "tree".
+func (f ObjectFormat) idOfEmpty(kind string) string {
+	return hex.EncodeToString(f.newHasher(kind, 0).Sum(nil))
+}
+
+// newHasher returns a hash that has taken in an object's header, and waits for its content.
+func (f ObjectFormat) newHasher(kind string, size int64) hash.Hash {
+	hasher := sha1.New()
+	if f == SHA256 {
+		hasher = sha256.New()
+	}
+	_, _ = fmt.Fprintf(hasher, "%s %d\x00", kind, size)
+	return hasher
+}
+
+// IsObjectID reports whether text is a whole SHA-1 or SHA-256 name as git prints it.
+func IsObjectID(text string) bool {
+	isWhole := len(text) == hex.EncodedLen(sha1.Size) || len(text) == hex.EncodedLen(sha256.Size)
+	return isWhole && strings.Trim(text, "0123456789abcdef") == ""
 }

@@ -2,56 +2,110 @@ package index
 
 import (
 	"bytes"
+	"crypto/sha1"
 	"encoding/binary"
+	"fmt"
 	"strconv"
 )
 
-// invalidateFolders returns the pieces of the TREE extension with the folders of paths marked as changed.
-// It is only a cache, so one that cannot be read is dropped.
-func invalidateFolders(cacheTree []byte, paths []string) [][]byte {
-	e := cacheTreeEditor{tree: cacheTree, changed: withAncestors(paths)}
-	if len(cacheTree) == 0 || !e.node("", true, 0) || e.at < len(cacheTree) {
-		return nil
-	}
-	e.pieces = append(e.pieces, cacheTree[e.copied:])
-	header := binary.BigEndian.AppendUint32([]byte("TREE"), uint32(totalSize(e.pieces)))
-	return append([][]byte{header}, e.pieces...)
-}
+// The TREE extension caches the tree id of each folder, so that git commit need not hash
+// them all. It lists the folders depth first, from the top, each as its name, a NUL,
+// "ENTRIES SUBFOLDERS\n" and the id. A folder that has changed has -1 entries and no id.
 
-type cacheTreeEditor struct {
-	tree       []byte
-	at, copied int // how much of tree has been read, and how much of it is in pieces
-	pieces     [][]byte
-	changed    map[string]bool
-}
-
+// Folders are read recursively, and a damaged extension could nest them without end.
 const maxTreeDepth = 2048
 
-// node reads one folder and those in it. It reports whether they were well formed.
-func (e *cacheTreeEditor) node(parent string, parentChanged bool, depth int) bool {
-	name, rest, _ := bytes.Cut(e.tree[e.at:], []byte{0})
-	entries, rest, _ := bytes.Cut(rest, []byte{' '})
-	children, rest, complete := bytes.Cut(rest, []byte{'\n'})
-	count, err := strconv.Atoi(string(children))
-	valid := !bytes.HasPrefix(entries, []byte{'-'})
-	if !complete || err != nil || depth > maxTreeDepth || valid && len(rest) < hashSize {
+// invalidateFolders returns the TREE extension with the folders of paths marked as changed.
+// It is only a cache, so one that cannot be read is dropped.
+func invalidateFolders(cacheTree []byte, paths []string) pieces {
+	if len(cacheTree) == 0 {
+		return nil
+	}
+	editor := cacheTreeEditor{old: cacheTree, changed: withFoldersAbove(paths)}
+	top, ok := editor.readFolder()
+	if !ok || !editor.invalidate(top, "", 0) || editor.read < len(cacheTree) {
+		return nil
+	}
+	editor.pieces = append(editor.pieces, cacheTree[editor.copied:])
+	header := binary.BigEndian.AppendUint32([]byte(cacheTreeSignature), uint32(editor.pieces.size()))
+	return append(pieces{header}, editor.pieces...)
+}
+
+// cacheTreeEditor builds a new extension while it reads once through the old. Its
+// methods report whether what they read was well formed.
+type cacheTreeEditor struct {
+	old     []byte
+	changed map[string]bool // by path
+
+	read   int // how much of old has been read
+	copied int // how much of old is accounted for in pieces
+	pieces pieces
+}
+
+// cachedFolder is one folder in the extension.
+type cachedFolder struct {
+	start      int // its offset
+	name       []byte
+	subfolders int
+}
+
+// readFolder reads the next folder, without those in it.
+func (e *cacheTreeEditor) readFolder() (folder cachedFolder, ok bool) {
+	name, rest, _ := bytes.Cut(e.old[e.read:], []byte{0})
+	entriesText, rest, _ := bytes.Cut(rest, []byte{' '})
+	subfoldersText, rest, complete := bytes.Cut(rest, []byte{'\n'})
+	subfolders, err := strconv.Atoi(string(subfoldersText))
+	if !complete || err != nil {
+		return cachedFolder{}, false
+	}
+	hasID := !bytes.HasPrefix(entriesText, []byte{'-'})
+	if hasID {
+		if len(rest) < sha1.Size {
+			return cachedFolder{}, false
+		}
+		rest = rest[sha1.Size:]
+	}
+	folder = cachedFolder{start: e.read, name: name, subfolders: subfolders}
+	e.read = len(e.old) - len(rest)
+	return folder, true
+}
+
+// invalidate marks the folder that has just been read as changed, and goes on to those in it.
+// prefix is its path with a slash at the end, or empty for the top.
+func (e *cacheTreeEditor) invalidate(folder cachedFolder, prefix string, depth int) bool {
+	if depth > maxTreeDepth {
 		return false
 	}
-	if valid {
-		rest = rest[hashSize:]
+	invalid := fmt.Appendf(nil, "%s\x00-1 %d\n", folder.name, folder.subfolders)
+	e.pieces = append(e.pieces, e.old[e.copied:folder.start], invalid)
+	e.copied = e.read
+
+	for range folder.subfolders {
+		subfolder, ok := e.readFolder()
+		if !ok {
+			return false
+		}
+		path := prefix + string(subfolder.name)
+		if e.changed[path] {
+			ok = e.invalidate(subfolder, path+"/", depth+1)
+		} else {
+			ok = e.keep(subfolder, depth+1)
+		}
+		if !ok {
+			return false
+		}
 	}
-	path, changed := "", depth == 0
-	if parentChanged && depth > 0 {
-		path = parent + string(name) + "/"
-		_, changed = e.changed[path[:len(path)-1]]
+	return true
+}
+
+// keep reads past all that lies in the folder that has just been read, which leaves it as it is.
+func (e *cacheTreeEditor) keep(folder cachedFolder, depth int) bool {
+	if depth > maxTreeDepth {
+		return false
 	}
-	start := e.at
-	if e.at = len(e.tree) - len(rest); changed {
-		e.pieces = append(e.pieces, e.tree[e.copied:start], []byte(string(name)+"\x00-1 "+string(children)+"\n"))
-		e.copied = e.at
-	}
-	for range count {
-		if !e.node(path, changed, depth+1) {
+	for range folder.subfolders {
+		subfolder, ok := e.readFolder()
+		if !ok || !e.keep(subfolder, depth+1) {
 			return false
 		}
 	}

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"bytes"
+	"crypto/sha1"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,50 +19,59 @@ import (
 
 func TestMain(m *testing.M) { gittest.Main(m) }
 
-func configOf(r *gittest.Repo) Options {
+func optionsOf(r *gittest.Repo) Options {
 	return Options{
-		Git: git.Client{Dir: r.Dir}, Location: git.Location{Top: r.Dir, IndexFile: r.Path(".git/index")},
-		Scratch: func() (string, error) { return r.TempDir(), nil },
+		Git:      git.Client{Dir: r.Dir},
+		Location: git.Location{Top: r.Dir, IndexFile: r.Path(".git/index")},
+		Scratch:  func() (string, error) { return r.TempDir(), nil },
 	}
+}
+
+// update makes the updates in r's index, after it has announced anticipated.
+func update(r *gittest.Repo, anticipated, updates []git.Update) {
+	r.Helper()
+	file := Open(optionsOf(r))
+	defer file.Close()
+	seen, err := file.View(r.Context(), git.PathsOf(updates))
+	gittest.Must(r, err)
+	file.Anticipate(anticipated)
+	gittest.Must(r, file.Update(r.Context(), seen, updates))
 }
 
 func TestSpliceKeepsTheCacheTreeOfOtherFolders(t *testing.T) {
 	r := gittest.New(t, gittest.Files{"a/b/f": "1", "a/c/f": "2", "d/f": "3"})
-	config := configOf(r)
-	index, err := config.open(true)
-	gittest.Must(t, err)
-	defer index.Close()
-	gittest.Must(t, index.Write(t.Context(), r.Path(".git/draft"), nil, []git.Update{{Path: "a/b/f"}}))
-	gittest.Must(t, os.Rename(r.Path(".git/draft"), config.Location.IndexFile))
-	_, tree, _ := strings.Cut(r.Read(".git/index"), "TREE")
-	for _, node := range []string{"\x00-1 2\n", "a\x00-1 2\n", "b\x00-1 0\n", "c\x001 0\n", "d\x001 0\n"} {
-		gittest.Equal(t, fmt.Sprintf("whether the cache tree has %q", node), strings.Contains(tree, node), true)
+	update(r, nil, []git.Update{{Path: "a/b/f"}})
+
+	_, cacheTree, _ := strings.Cut(r.Read(".git/index"), cacheTreeSignature)
+	for _, folder := range []string{"\x00-1 2\n", "a\x00-1 2\n", "b\x00-1 0\n", "c\x001 0\n", "d\x001 0\n"} {
+		gittest.Equal(t, fmt.Sprintf("whether the cache tree has %q", folder), strings.Contains(cacheTree, folder), true)
 	}
 	gittest.Equal(t, "the tree", r.Shell("git ls-tree -r --name-only $(git write-tree)"), "a/c/f\nd/f\n")
 }
 
 func TestALargeIndexIsRightWhateverWasAnticipated(t *testing.T) {
 	r := gittest.New(t, gittest.Files{"file": "text\n"})
-	entry := &git.Entry{Mode: filemode.Regular, ID: strings.TrimSpace(r.Git("rev-parse", ":file"))}
-	r.Shell(`seq 10000 49999 | awk '{print "100644 ` + entry.ID + `\tfolder/" $0}' | git update-index --index-info; git write-tree; cp .git/index ../index`)
-	changed := &git.Entry{Mode: filemode.Executable, ID: entry.ID}
+	id := strings.TrimSpace(r.Git("rev-parse", ":file"))
+	r.Shell(`seq 10000 49999 | awk '{print "100644 ` + id + `\tfolder/" $0}' | git update-index --index-info`)
+	r.Shell("git write-tree; cp .git/index ../index")
+
+	regular := &git.Entry{Mode: filemode.Regular, ID: id}
+	executable := &git.Entry{Mode: filemode.Executable, ID: id}
 	candidates := [][]git.Update{
-		{{Path: "folder/20000", Entry: changed}}, {{Path: "folder/40000", Entry: changed}},
-		{{Path: "folder/30000"}}, {{Path: "folder/45000"}, {Path: "folder/30000x", Entry: entry}},
+		{{Path: "folder/20000", Entry: executable}},
+		{{Path: "folder/40000", Entry: executable}},
+		{{Path: "folder/30000"}},
+		{{Path: "folder/45000"}, {Path: "folder/30000x", Entry: regular}},
 	}
 	for _, updates := range candidates {
 		r.Shell("cp ../index .git/index")
-		gittest.Must(t, configOf(r).Git.SetEntries(t.Context(), git.SHA1, updates))
+		gittest.Must(t, optionsOf(r).Git.SetEntries(t.Context(), git.SHA1, updates))
 		want := r.Git("write-tree")
 		for _, anticipated := range candidates {
 			r.Shell("cp ../index .git/index")
-			index, err := configOf(r).open(true)
-			gittest.Must(t, err)
-			index.Anticipate(anticipated)
-			gittest.Must(t, index.Write(t.Context(), r.Path(".git/draft"), nil, updates))
-			index.Close()
+			update(r, anticipated, updates)
 			// Only fsck checks the checksum.
-			gittest.Equal(t, "the tree", r.Shell("mv .git/draft .git/index; git fsck --no-dangling; git write-tree"), want)
+			gittest.Equal(t, "the tree", r.Shell("git fsck --no-dangling; git write-tree"), want)
 		}
 	}
 }
@@ -68,29 +79,32 @@ func TestALargeIndexIsRightWhateverWasAnticipated(t *testing.T) {
 func TestScanningAgreesWithGit(t *testing.T) {
 	long := strings.Repeat("long/", 40) + "name"
 	r := gittest.New(t, gittest.Files{"a/b": "1", "a/bc/d": "", "a.b": "2", long: "3", "m*": "4", "z": "5"})
-	r.Shell("echo >n; git add -N n; rm n; git update-index --skip-worktree z; git update-index --assume-unchanged a/b")
+	r.Shell("echo >n; git add -N n; rm n")
+	r.Shell("git update-index --skip-worktree z; git update-index --assume-unchanged a/b")
 	paths := []string{"a", "a.b/under", long, "m*", "n", "z", "absent"}
-	for _, version := range []string{"3", "4"} {
-		r.Git("update-index", "--index-version", version)
+	namesByFolder := map[string]string{"": "[a.b a long m* n z]", "a": "[b bc]", "absent": "[]"}
+
+	// ask checks what it can by itself, and returns the entries for comparison.
+	ask := func(asked reader) string {
+		for dir, want := range namesByFolder {
+			names, err := asked.names(t.Context(), dir)
+			gittest.Must(t, err)
+			gittest.Equal(t, "the names in "+dir, fmt.Sprint(names), want)
+		}
+		entries, err := asked.entries(t.Context(), paths)
+		gittest.Must(t, err)
+		gittest.Equal(t, "the number of entries", len(entries), 7)
+		encoded, err := json.Marshal(entries)
+		gittest.Must(t, err)
+		return string(encoded)
+	}
+	for _, format := range []string{"3", "4"} {
+		r.Git("update-index", "--index-version", format)
 		file, err := osfile.OpenSnapshot(r.Path(".git/index"))
 		gittest.Must(t, err)
-		scanned, ok := scanIndex(configOf(r), file)
+		scanned, ok := scan(file.Data(), file.Info())
 		gittest.Equal(t, "whether it can be read", ok, true)
-		var answers []string
-		for _, index := range []state{scanned, &gitIndex{Options: configOf(r)}} {
-			entries, err := index.Entries(t.Context(), paths)
-			gittest.Must(t, err)
-			gittest.Equal(t, "the number of entries", len(entries), 7)
-			encoded, err := json.Marshal(entries)
-			gittest.Must(t, err)
-			answers = append(answers, string(encoded))
-			for dir, want := range map[string]string{"": "[a.b a long m* n z]", "a": "[b bc]", "absent": "[]"} {
-				names, err := index.Names(t.Context(), dir)
-				gittest.Must(t, err)
-				gittest.Equal(t, "the names in "+dir, fmt.Sprint(names), want)
-			}
-		}
-		gittest.Equal(t, "version "+version, answers[0], answers[1])
+		gittest.Equal(t, "version "+format, ask(scanned), ask(&gitReader{client: optionsOf(r).Git}))
 		file.Close()
 	}
 }
@@ -105,31 +119,34 @@ func FuzzSplice(f *testing.F) {
 	f.Add([]byte(r.Read(".git/index")), "a", "c")
 	info, err := os.Stat(r.Path(".git/index"))
 	gittest.Must(f, err)
-	config := Options{Location: git.Location{Top: filepath.Join(f.TempDir(), "absent")}}
+	worktree := filepath.Join(f.TempDir(), "absent")
+	entry := &git.Entry{Mode: filemode.Regular, ID: strings.Repeat("ab", sha1.Size)}
 
 	f.Fuzz(func(t *testing.T, data []byte, removed, added string) {
-		index, ok := scanData(config, nil, data, info)
-		if !ok || removed == added || strings.Contains(added, "\x00") || len(added) >= nameLengthMask {
+		old, ok := scan(data, info)
+		canBeAdded := added != removed && !strings.Contains(added, "\x00") && len(added) < nameLengthMask
+		if !ok || !canBeAdded {
 			return
 		}
-		_, err := index.Entries(t.Context(), []string{removed, added})
+		_, err := old.entries(t.Context(), []string{removed, added})
 		gittest.Must(t, err)
-		if !index.spliceable {
+		if !old.spliceable {
 			return
 		}
-		entry := &git.Entry{Mode: filemode.Regular, ID: strings.Repeat("ab", hashSize)}
-		pieces, err := index.splice([]git.Update{{Path: removed}, {Path: added, Entry: entry}})
+		content, err := splice(old, worktree, []git.Update{{Path: removed}, {Path: added, Entry: entry}})
 		gittest.Must(t, err)
-		var spliced []byte
-		for _, piece := range pieces {
-			spliced = append(spliced, piece...)
-		}
-		again, ok := scanData(config, nil, append(spliced, make([]byte, hashSize)...), info)
+		spliced, ok := scan(append(bytes.Join(content, nil), make([]byte, checksumSize)...), info)
 		gittest.Equal(t, "whether the result is an index", ok, true)
-		found := false
-		for i := range again.count() {
-			found = found || string(again.entry(i).name()) == added && again.entry(i).decode().Same(entry)
-		}
-		gittest.Equal(t, "whether it has the added entry", found, true)
+		gittest.Equal(t, "whether it has the added entry", hasEntry(spliced, added, entry), true)
 	})
+}
+
+// hasEntry looks at every entry, since a fuzzed index need not be sorted.
+func hasEntry(scanned *table, path string, entry *git.Entry) bool {
+	for i := range scanned.count() {
+		if scanned.path(i) == path && scanned.decode(i).Same(entry) {
+			return true
+		}
+	}
+	return false
 }

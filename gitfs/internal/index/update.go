@@ -22,7 +22,7 @@ func (f *File) WaitUnlocked(ctx context.Context) error {
 func (f *File) Anticipate(updates []git.Update) {
 	f.prefetching.Wait()
 	if f.current != nil {
-		f.current.Anticipate(updates)
+		f.current.writer.anticipate(updates)
 	}
 }
 
@@ -51,14 +51,14 @@ func (f *File) writeDraft(ctx context.Context, draft string, seen View, updates 
 			return ErrRestaged
 		}
 	}
-	return f.current.Write(ctx, draft, present, updates)
+	return f.current.writer.write(ctx, draft, present, updates)
 }
 
 // entriesSince returns the present entries of the updates' paths. It asks again only if seen is out of date.
 func (f *File) entriesSince(ctx context.Context, seen View, updates []git.Update) (git.Entries, error) {
 	f.prefetching.Wait()
 	isLatest := f.current != nil && seen.generation == f.generation
-	if isLatest && !f.current.Stale() {
+	if isLatest && !f.current.file.Stale() {
 		return seen.Entries, nil
 	}
 	return f.Entries(ctx, git.PathsOf(updates))

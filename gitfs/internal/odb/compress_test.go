@@ -13,10 +13,13 @@ import (
 )
 
 // mixedContent has stretches of noise, of text and of one byte, each of which gets its own kind of block.
-func mixedContent(random *rand.Rand, size int) (data []byte) {
+func mixedContent(random *rand.Rand, size int) []byte {
+	alphabets := []int{1, 4, 60, 256}
+	var data []byte
 	for len(data) < size {
-		alphabet := []int{1, 4, 60, 256}[random.IntN(4)]
-		for range 1 + random.IntN(1<<random.IntN(18)) {
+		alphabet := alphabets[random.IntN(len(alphabets))]
+		length := 1 + random.IntN(1<<random.IntN(18))
+		for range length {
 			data = append(data, byte(random.IntN(alphabet)))
 		}
 	}
@@ -24,18 +27,26 @@ func mixedContent(random *rand.Rand, size int) (data []byte) {
 }
 
 func TestPropertyAnyContentInflatesAgain(t *testing.T) {
+	const header = "header\x00"
+	// Each content is within a few bytes of one of these, where the compressor changes its ways.
+	sizes := []int{2, 32 << 10, 100 << 10, 2 * segmentSize, 3 * segmentSize}
 	for seed := range gittest.Rounds("ROUNDS", 60) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		data := mixedContent(random, []int{2, 32 << 10, 100 << 10, 2 * segmentSize, 3 * segmentSize}[seed%5]+random.IntN(30)-2)
-		for _, file := range []*fsfile.File{fsfile.New(0, data), fsfile.NewAt(0, bytes.NewReader(data), int64(len(data)))} {
+		data := mixedContent(random, sizes[seed%len(sizes)]+random.IntN(30)-2)
+		loaded := fsfile.New(0, data)
+		streamed := fsfile.NewAt(0, bytes.NewReader(data), int64(len(data)))
+		for _, file := range []*fsfile.File{loaded, streamed} {
 			var compressed, hashed bytes.Buffer
-			gittest.Must(t, compress(&compressed, "header\x00", file, &hashed))
+			gittest.Must(t, compress(&compressed, header, file, &hashed))
 			reader, err := zlib.NewReader(&compressed)
 			gittest.Must(t, err)
 			inflated, err := io.ReadAll(reader)
 			gittest.Must(t, err)
-			intact := string(inflated) == "header\x00"+string(data) && bytes.Equal(hashed.Bytes(), data) && compressed.Len() == 0
-			gittest.Equal(t, fmt.Sprint("whether seed ", seed, " is intact"), intact, true)
+
+			what := fmt.Sprint("with seed ", seed)
+			gittest.Equal(t, what+", whether it inflates", string(inflated) == header+string(data), true)
+			gittest.Equal(t, what+", whether it was hashed", bytes.Equal(hashed.Bytes(), data), true)
+			gittest.Equal(t, what+", the bytes after the stream", compressed.Len(), 0)
 		}
 	}
 }

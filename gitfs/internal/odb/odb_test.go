@@ -13,45 +13,56 @@ import (
 func TestMain(m *testing.M) { gittest.Main(m) }
 
 func optionsOf(r *gittest.Repo) Options {
-	return Options{Git: git.Client{Dir: r.Dir}, Location: git.Location{Top: r.Dir, ObjectDir: r.Path(".git/objects")}}
+	return Options{
+		Git:      git.Client{Dir: r.Dir},
+		Location: git.Location{Top: r.Dir, ObjectDir: r.Path(".git/objects")},
+	}
 }
 
 func TestGitReadsWhatGoGitWrites(t *testing.T) {
 	r := gittest.New(t, nil)
 	objects := Open(optionsOf(r))
 	defer objects.Close()
+
+	// Enough for a pack, with sizes on both sides of each header length, and repeats.
+	var packed []string
+	for i := range minPackedBlobs {
+		packed = append(packed, strings.Repeat("x", i*i%2100))
+	}
 	var segmented strings.Builder
 	for i := range 400000 {
 		fmt.Fprintln(&segmented, i)
 	}
-	// Enough for a pack, with sizes on both sides of each header length, and repeats.
-	var contents []string
-	for i := range minPackedBlobs {
-		contents = append(contents, strings.Repeat("x", i*i%2100))
-	}
-	for _, batch := range [][]string{contents, {"", "loose", segmented.String()}} {
-		files := make([]*fsfile.File, len(batch))
-		for i, content := range batch {
+	loose := []string{"", "loose", segmented.String()}
+
+	for _, contents := range [][]string{packed, loose} {
+		files := make([]*fsfile.File, len(contents))
+		for i, content := range contents {
 			files[i] = fsfile.New(0, []byte(content))
 		}
 		ids, err := objects.WriteBlobs(t.Context(), files)
 		gittest.Must(t, err)
 		for i, id := range ids {
-			gittest.Equal(t, "whether "+id+" is intact", r.Git("cat-file", "blob", id) == batch[i], true)
+			gittest.Equal(t, "whether "+id+" is intact", r.Git("cat-file", "blob", id) == contents[i], true)
 		}
 	}
 	r.Shell("git verify-pack .git/objects/pack/*.idx; git fsck --strict")
 }
 
 func TestGoGitReadsWhatGitPacks(t *testing.T) {
+	const versions = 12
 	r := gittest.New(t, nil)
-	r.Shell("for i in $(seq 12); do seq $i 300 >f; git add f; git commit -qm $i; done")
-	for _, repack := range []string{"git repack -adq", "git -c repack.useDeltaBaseOffset=false repack -adfq"} {
+	r.Shell(fmt.Sprintf("for i in $(seq %d); do seq $i 300 >f; git add f; git commit -qm $i; done", versions))
+	const (
+		deltasByOffset = "git repack -adq"
+		deltasByID     = "git -c repack.useDeltaBaseOffset=false repack -adfq"
+	)
+	for _, repack := range []string{deltasByOffset, deltasByID} {
 		r.Shell(repack)
-		config := optionsOf(r)
-		config.Git.Dir = t.TempDir() // so that asking git would fail
-		objects := Open(config)
-		for i := range 12 {
+		opts := optionsOf(r)
+		opts.Git.Dir = t.TempDir() // so that asking git would fail
+		objects := Open(opts)
+		for i := range versions {
 			id := strings.TrimSpace(r.Git("rev-parse", fmt.Sprintf("HEAD~%d:f", i)))
 			data, err := objects.Read(t.Context(), id)
 			gittest.Must(t, err)

@@ -2,14 +2,12 @@ package odb
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -19,108 +17,151 @@ import (
 	"git-codex-patch/gitfs/internal/osfile"
 )
 
-// pack searches a pack's index where it lies. go-git's own storage decodes every
-// index whole, which costs more than the rest of a run in a large repository.
-type pack struct {
-	index *osfile.Snapshot
-	count int
+const (
+	// The most that is allocated on the word of an object's header, which may be damaged.
+	maxTrustedSize = 64 << 20
+	// Git makes no longer chain of deltas. The limit also ends one that goes in a circle.
+	maxDeltaDepth = 4095
+)
+
+var (
+	errNotPacked = errors.New("the object is in no pack")
+	errNoBase    = errors.New("a delta has no base")
+)
+
+// packSet is the packs of a repository, as they were when the first object was looked for.
+type packSet struct {
+	dir string
 
 	opening sync.Once
+	packs   []*pack
+}
+
+func (s *packSet) has(hash plumbing.Hash) bool {
+	holder, _ := s.find(hash)
+	return holder != nil
+}
+
+func (s *packSet) read(hash plumbing.Hash) ([]byte, error) {
+	holder, offset := s.find(hash)
+	if holder == nil {
+		return nil, errNotPacked
+	}
+	return holder.read(offset)
+}
+
+// find returns the pack that holds an object, or nil.
+func (s *packSet) find(hash plumbing.Hash) (holder *pack, offset int64) {
+	s.opening.Do(s.open)
+	for _, candidate := range s.packs {
+		if offset, found := candidate.index.find(hash); found {
+			return candidate, offset
+		}
+	}
+	return nil, 0
+}
+
+// open skips what it cannot read; those objects are then asked of git.
+func (s *packSet) open() {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		stem, isIndex := strings.CutSuffix(filepath.Join(s.dir, entry.Name()), ".idx")
+		if !isIndex {
+			continue
+		}
+		indexFile, err := osfile.OpenSnapshot(stem + ".idx")
+		if err != nil {
+			continue
+		}
+		s.packs = append(s.packs, &pack{
+			name:      stem + ".pack",
+			indexFile: indexFile,
+			index:     parsePackIndex(indexFile.Data()),
+		})
+	}
+}
+
+func (s *packSet) close() {
+	for _, opened := range s.packs {
+		opened.close()
+	}
+}
+
+// pack is one pack and its index.
+type pack struct {
+	name      string
+	indexFile *osfile.Snapshot // the memory that index points into
+	index     packIndex
+
+	opening sync.Once // most packs are only searched, so the file is opened for the first read
 	file    *os.File
 	openErr error
 }
 
-// The layout of a version 2 pack index, from gitformat-pack(5).
-const (
-	packIndexMagic = "\xfftOc\x00\x00\x00\x02"
-	packIDsOffset  = len(packIndexMagic) + 256*4
-	largeOffsetBit = 1 << 31
-	maxTrustedSize = 64 << 20 // to allocate on the word of a header
-	maxDeltaDepth  = 4095
-)
-
-// openPacks skips what it cannot read; those objects are then asked of git.
-func openPacks(dir string) []*pack {
-	var packs []*pack
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".idx") {
-			continue
-		}
-		index, err := osfile.OpenSnapshot(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			continue
-		}
-		p := &pack{index: index}
-		if len(index.Data()) > packIDsOffset && bytes.HasPrefix(index.Data(), []byte(packIndexMagic)) {
-			if count := int(binary.BigEndian.Uint32(index.Data()[packIDsOffset-4:])); count <= (len(index.Data())-packIDsOffset)/(hashSize+8) {
-				p.count = count
-			}
-		}
-		packs = append(packs, p)
-	}
-	return packs
-}
-
 func (p *pack) close() {
-	p.index.Close()
+	p.indexFile.Close()
 	if p.file != nil {
 		_ = p.file.Close()
 	}
 }
 
-func (p *pack) find(hash plumbing.Hash) (offset int64, ok bool) {
-	data := p.index.Data()
-	i, ok := sort.Find(p.count, func(i int) int { return bytes.Compare(hash[:], data[packIDsOffset+i*hashSize:][:hashSize]) })
-	if !ok {
-		return 0, false
-	}
-	offsets := data[packIDsOffset+p.count*(hashSize+4):]
-	small := binary.BigEndian.Uint32(offsets[i*4:])
-	if small&largeOffsetBit == 0 {
-		return int64(small), true
-	}
-	if at := p.count*4 + int(small&^largeOffsetBit)*8; at+8 <= len(offsets) {
-		return int64(binary.BigEndian.Uint64(offsets[at:])), true
-	}
-	return 0, false
-}
-
+// read returns the object at offset. That may be a delta on another object, which may be a delta too.
 func (p *pack) read(offset int64) ([]byte, error) {
-	p.opening.Do(func() { p.file, p.openErr = os.Open(strings.TrimSuffix(p.index.Name(), ".idx") + ".pack") })
+	p.opening.Do(func() { p.file, p.openErr = os.Open(p.name) })
 	if p.openErr != nil {
 		return nil, p.openErr
 	}
+	// The section has a position of its own, so that reads can run side by side.
 	scanner := packfile.NewScanner(io.NewSectionReader(p.file, 0, math.MaxInt64))
 	var deltas [][]byte
-	for found := true; found && len(deltas) <= maxDeltaDepth; {
-		header, err := scanner.SeekObjectHeader(offset)
+	for len(deltas) <= maxDeltaDepth {
+		header, content, err := inflateAt(scanner, offset)
 		if err != nil {
 			return nil, err
 		}
-		var content bytes.Buffer
-		content.Grow(int(min(max(header.Length, 0), maxTrustedSize)))
-		if _, _, err := scanner.NextObject(&content); err != nil {
-			return nil, err
+		if !header.Type.IsDelta() {
+			return applyDeltas(content, deltas)
 		}
-		switch header.Type {
-		case plumbing.OFSDeltaObject:
-			offset = header.OffsetReference
-		case plumbing.REFDeltaObject:
-			offset, found = p.find(header.Reference)
-		default:
-			return applyDeltas(content.Bytes(), deltas)
+		deltas = append(deltas, content)
+		base, found := p.baseOf(header)
+		if !found {
+			return nil, errNoBase
 		}
-		deltas = append(deltas, content.Bytes())
+		offset = base
 	}
-	return nil, errors.New("a delta has no base")
+	return nil, errNoBase
 }
 
-func applyDeltas(data []byte, deltas [][]byte) (_ []byte, err error) {
+// baseOf returns the offset of the object that a delta applies to. The delta names it by offset or by id.
+func (p *pack) baseOf(delta *packfile.ObjectHeader) (offset int64, found bool) {
+	if delta.Type == plumbing.OFSDeltaObject {
+		return delta.OffsetReference, true
+	}
+	return p.index.find(delta.Reference)
+}
+
+func inflateAt(scanner *packfile.Scanner, offset int64) (*packfile.ObjectHeader, []byte, error) {
+	header, err := scanner.SeekObjectHeader(offset)
+	if err != nil {
+		return nil, nil, err
+	}
+	var content bytes.Buffer
+	content.Grow(int(min(max(header.Length, 0), maxTrustedSize)))
+	if _, _, err := scanner.NextObject(&content); err != nil {
+		return nil, nil, err
+	}
+	return header, content.Bytes(), nil
+}
+
+// applyDeltas starts with the last delta, which is the one that applies to base.
+func applyDeltas(base []byte, deltas [][]byte) ([]byte, error) {
+	content := base
 	for _, delta := range slices.Backward(deltas) {
-		if data, err = packfile.PatchDelta(data, delta); err != nil {
+		patched, err := packfile.PatchDelta(content, delta)
+		if err != nil {
 			return nil, err
 		}
+		content = patched
 	}
-	return data, nil
+	return content, nil
 }

@@ -1,5 +1,3 @@
-// Package osfile repeats a rename or a removal that Windows refuses because another
-// program has the file open. Virus scanners and indexers open every new file for a moment.
 package osfile
 
 import (
@@ -13,17 +11,19 @@ const (
 	lastPause  = 512 * time.Millisecond
 )
 
-// WhileInUse calls change until the file is no longer in use, or the pauses run out.
-func WhileInUse(change func() error) error { return while(isInUse, time.Sleep, change) }
+// WhileInUse repeats a rename or a removal for as long as Windows refuses it because another
+// program has the file open, or until the pauses run out. Virus scanners and indexers
+// open every new file for a moment.
+func WhileInUse(change func() error) error { return retryWhile(isInUse, time.Sleep, change) }
 
 // Rename is os.Rename under [WhileInUse].
 func Rename(from, to string) error {
 	return WhileInUse(func() error { return os.Rename(from, to) })
 }
 
-func while(passing func(error) bool, sleep func(time.Duration), change func() error) error {
+func retryWhile(isTemporary func(error) bool, sleep func(time.Duration), change func() error) error {
 	err := change()
-	for pause := firstPause; pause <= lastPause && passing(err); pause *= 2 {
+	for pause := firstPause; pause <= lastPause && isTemporary(err); pause *= 2 {
 		sleep(pause)
 		err = change()
 	}

@@ -27,12 +27,27 @@ var ordinarySituations = []situation{
 	{name: "hooks outside", script: "git config core.hooksPath $(dirname $PWD)/hooks"},
 	{name: "a hook's index", script: "mkdir sub; cd sub", env: []string{"GIT_INDEX_FILE=.git/other"}},
 	{
-		name:   "every scope",
-		script: "cd ..; mkdir git; for f in system git/config .gitconfig repo/.git/config; do printf '[a]\\nlast=%s\\n[b \"%s\"]\\nk\\n' $f $f >>$f; done; cd repo",
-		env:    []string{"GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_SYSTEM={}/system", "HOME={}", "XDG_CONFIG_HOME={}", "GIT_CONFIG_KEY_0=Mixed.Sub.Section.Key"},
+		name: "every scope",
+		script: `cd ..; mkdir git
+			for f in system git/config .gitconfig repo/.git/config; do
+				printf '[a]\nlast=%s\n[b "%s"]\nk\n' $f $f >>$f
+			done
+			cd repo`,
+		env: []string{
+			"GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_SYSTEM={}/system", "HOME={}", "XDG_CONFIG_HOME={}",
+			"GIT_CONFIG_KEY_0=Mixed.Sub.Section.Key",
+		},
 	},
-	{name: "global files in order", script: "cd ..; mkdir -p .config/git; echo '[a]\nb=1\nc=1' >.config/git/config; echo '[a]\nb=2' >.gitconfig", env: []string{"HOME={}"}},
-	{name: "global file replaced", script: "echo '[a]\nb' >../.gitconfig", env: []string{"HOME={}", "GIT_CONFIG_GLOBAL=/dev/null"}},
+	{
+		name:   "global files in order",
+		script: "cd ..; mkdir -p .config/git; echo '[a]\nb=1\nc=1' >.config/git/config; echo '[a]\nb=2' >.gitconfig",
+		env:    []string{"HOME={}"},
+	},
+	{
+		name:   "global file replaced",
+		script: "echo '[a]\nb' >../.gitconfig",
+		env:    []string{"HOME={}", "GIT_CONFIG_GLOBAL=/dev/null"},
+	},
 }
 
 var situationsForGit = []situation{
@@ -59,6 +74,7 @@ var situationsForGit = []situation{
 	{name: "a missing value", env: []string{"GIT_CONFIG_VALUE_0"}},
 }
 
+// enter sets the situation up, and returns the folder that it ends in.
 func (s situation) enter(t *testing.T) (dir string) {
 	r := gittest.New(t, gittest.Files{"file": "text\n"})
 	dir = strings.TrimSpace(r.Shell(s.script + "\npwd"))
@@ -70,30 +86,31 @@ func (s situation) enter(t *testing.T) (dir string) {
 func setVariables(t *testing.T, folder string, variables []string) {
 	for _, variable := range variables {
 		name, value, set := strings.Cut(variable, "=")
-		if t.Setenv(name, strings.ReplaceAll(value, "{}", folder)); !set {
+		t.Setenv(name, strings.ReplaceAll(value, "{}", folder)) // which also restores it after the test
+		if !set {
 			gittest.Must(t, os.Unsetenv(name))
 		}
 	}
 }
 
 func TestOrdinaryRepositoriesAreReadAsGitReadsThem(t *testing.T) {
-	for _, s := range ordinarySituations {
-		t.Run(s.name, func(t *testing.T) {
-			dir := s.enter(t)
-			location, settings, ok := readOrdinary(dir)
+	for _, test := range ordinarySituations {
+		t.Run(test.name, func(t *testing.T) {
+			dir := test.enter(t)
+			location, config, ok := readOrdinary(dir)
 			gittest.Equal(t, "read without git", ok, true)
-			wantLocation, wantSettings, err := askGit(t.Context(), dir)
+			wantLocation, wantConfig, err := askGit(t.Context(), dir)
 			gittest.Must(t, err)
 			gittest.Equal(t, "the location", location, wantLocation)
-			gittest.Same(t, "the settings", gittest.Files(settings), gittest.Files(wantSettings))
+			gittest.Same(t, "the settings", gittest.Files(config), gittest.Files(wantConfig))
 		})
 	}
 }
 
 func TestEverythingElseIsLeftToGit(t *testing.T) {
-	for _, s := range situationsForGit {
-		t.Run(s.name, func(t *testing.T) {
-			_, _, ok := readOrdinary(s.enter(t))
+	for _, test := range situationsForGit {
+		t.Run(test.name, func(t *testing.T) {
+			_, _, ok := readOrdinary(test.enter(t))
 			gittest.Equal(t, "read without git", ok, false)
 		})
 	}
@@ -113,11 +130,11 @@ func TestAnotherUsersRepositoryIsRefused(t *testing.T) {
 
 func TestTheSystemFileIsGits(t *testing.T) {
 	dir := situation{env: []string{"GIT_CONFIG_NOSYSTEM"}}.enter(t)
-	_, settings, ok := readOrdinary(dir)
+	_, config, ok := readOrdinary(dir)
 	if !ok {
 		t.Skip("this git is not the system's")
 	}
 	_, want, err := askGit(t.Context(), dir)
 	gittest.Must(t, err)
-	gittest.Same(t, "the settings", gittest.Files(settings), gittest.Files(want))
+	gittest.Same(t, "the settings", gittest.Files(config), gittest.Files(want))
 }

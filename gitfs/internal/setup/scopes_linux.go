@@ -12,60 +12,88 @@ import (
 	"git-codex-patch/gitfs/internal/git"
 )
 
-// readSettings reads the scopes of git-config(1) in order. commonDir is empty outside a repository.
-func readSettings(commonDir string) (git.Config, bool) {
-	settings := scopes{}
-	if !settings.addSystem() || !settings.addGlobal() || commonDir != "" && !settings.addLocal(commonDir) || !settings.addEnvironment() {
+// The place of the system's file is compiled into git. It is /etc when the prefix is /usr, as for these.
+var gitsUnderUsr = []string{"/usr/bin/git", "/usr/lib/git-core/git", "/usr/libexec/git-core/git"}
+
+// readScopes reads the scopes of git-config(1) in order, so that each overrides
+// those before it. commonDir is empty outside a repository.
+func readScopes(commonDir string) (git.Config, bool) {
+	config := git.Config{}
+	if !addSystem(config) || !addGlobal(config) {
 		return nil, false
 	}
-	for key := range settings {
-		if section, _, _ := strings.Cut(key, "."); section == "include" || section == "includeif" || section == "extensions" || key == "core.worktree" {
-			return nil, false
+	if commonDir != "" && !addLocal(config, commonDir) {
+		return nil, false
+	}
+	if !addEnvironment(config) || !isOrdinary(config) {
+		return nil, false
+	}
+	return config, true
+}
+
+// isOrdinary is false if config brings in other files, or changes the repository's layout or format.
+func isOrdinary(config git.Config) bool {
+	for key := range config {
+		section, _, _ := strings.Cut(key, ".")
+		switch section {
+		case "include", "includeif", "extensions":
+			return false
 		}
 	}
-	return git.Config(settings), true
+	_, movesWorktree := config.Get("core.worktree")
+	mayBeBare := cmp.Or(config.String("core.bare"), "false") != "false"
+	return !movesWorktree && !mayBeBare
 }
 
-func (s scopes) addFile(name string) bool {
-	content, ok := ReadOptional(name)
-	return ok && filepath.IsAbs(name) && s.parse(string(content))
-}
-
-func (s scopes) addSystem() bool {
-	if off, set := os.LookupEnv("GIT_CONFIG_NOSYSTEM"); set {
-		return off == "1" || off == "true"
+func addSystem(config git.Config) bool {
+	if noSystem, set := os.LookupEnv("GIT_CONFIG_NOSYSTEM"); set {
+		return noSystem == "1" || noSystem == "true"
 	}
 	if name, set := os.LookupEnv("GIT_CONFIG_SYSTEM"); set {
-		return s.addFile(name)
+		return addFile(config, name)
 	}
-	// The file's place is compiled into git. It is /etc when the prefix is /usr.
-	return slices.Contains([]string{"/usr/bin/git", "/usr/lib/git-core/git", "/usr/libexec/git-core/git"}, git.RealPath()) && s.addFile("/etc/gitconfig")
+	return slices.Contains(gitsUnderUsr, git.RealPath()) && addFile(config, "/etc/gitconfig")
 }
 
-func (s scopes) addGlobal() bool {
+func addGlobal(config git.Config) bool {
 	if name, set := os.LookupEnv("GIT_CONFIG_GLOBAL"); set {
-		return s.addFile(name)
+		return addFile(config, name)
 	}
-	return os.Getenv("HOME") != "" && s.addFile(UserFile("config")) && s.addFile(os.Getenv("HOME")+"/.gitconfig")
+	homeDir := os.Getenv("HOME")
+	if homeDir == "" {
+		return false
+	}
+	return addFile(config, UserFile("config")) && addFile(config, homeDir+"/.gitconfig")
 }
 
 // addLocal takes the repository's format from its own file alone, as git does.
-func (s scopes) addLocal(commonDir string) bool {
-	local := scopes{}
-	ok := local.addFile(commonDir + "/config")
-	maps.Copy(s, local)
-	return ok && local["core.repositoryformatversion"] == "0" && local["core.bare"] == "false"
+func addLocal(config git.Config, commonDir string) bool {
+	local := git.Config{}
+	if !addFile(local, commonDir+"/config") {
+		return false
+	}
+	maps.Copy(config, local)
+	return local.String("core.repositoryFormatVersion") == "0" && local.String("core.bare") == "false"
 }
 
-func (s scopes) addEnvironment() bool {
+// addEnvironment adds the pairs GIT_CONFIG_KEY_n and GIT_CONFIG_VALUE_n.
+func addEnvironment(config git.Config) bool {
 	count, err := strconv.ParseUint(cmp.Or(os.Getenv("GIT_CONFIG_COUNT"), "0"), 10, 16)
+	if err != nil {
+		return false
+	}
 	for i := range int(count) {
 		key, valid := git.CanonicalKey(os.Getenv("GIT_CONFIG_KEY_" + strconv.Itoa(i)))
 		value, set := os.LookupEnv("GIT_CONFIG_VALUE_" + strconv.Itoa(i))
 		if !valid || !set {
 			return false
 		}
-		s[key] = value
+		config[key] = value
 	}
-	return err == nil && cmp.Or(s["core.bare"], "false") == "false"
+	return true
+}
+
+func addFile(config git.Config, name string) bool {
+	content, ok := ReadOptional(name)
+	return ok && filepath.IsAbs(name) && addSettings(config, string(content))
 }

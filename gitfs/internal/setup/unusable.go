@@ -14,39 +14,71 @@ import (
 // another user's, or its git directory is closed or missing, as in a container
 // that was given only the worktree. The files themselves can still be patched.
 type UnusableError struct {
-	Top, GitDir string
-	Err         error
+	// Top is the top of the worktree.
+	Top string
+	// GitDir is where the worktree's .git leads. It need not exist.
+	GitDir string
+	// Err is why the repository cannot be used.
+	Err error
 }
 
+// Error is that of Err.
 func (e *UnusableError) Error() string { return e.Err.Error() }
+
+// Unwrap returns Err.
 func (e *UnusableError) Unwrap() error { return e.Err }
 
-// explainFailure returns what it means that git found no worktree around dir:
-// a plain folder, an [*UnusableError], or failure as it is.
-func explainFailure(dir string, failure error) (git.Location, error) {
+// explainRefusal returns what it means that git found no worktree around dir:
+// a plain folder, an [*UnusableError], or refusal as it is.
+func explainRefusal(dir string, refusal *git.Error) (git.Location, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
-		return git.Location{}, failure
+		return git.Location{}, refusal
 	}
-	noneFound := strings.Contains(failure.Error(), "not a git repository (or any")
-	top, found := nearestWorktree(dir)
-	if found && os.Getenv("GIT_DIR") == "" {
-		gitDir, linked := gitDirOf(top)
-		_, headErr := os.Lstat(filepath.Join(gitDir, "HEAD"))
-		_, noGit := git.Path()
-		switch {
-		case errors.Is(headErr, fs.ErrPermission):
-			// Git may just pass over a .git that it cannot look into.
-			return git.Location{}, &UnusableError{top, gitDir, headErr}
-		case noneFound:
-		case strings.Contains(failure.Error(), "safe.directory"), linked && headErr != nil, noGit != nil:
-			return git.Location{}, &UnusableError{top, gitDir, failure}
-		}
+	if unusable := findUnusable(dir, refusal); unusable != nil {
+		return git.Location{}, unusable
 	}
-	if noneFound {
+	if refusal.FoundNoRepository() {
 		return git.Location{Top: dir}, nil
 	}
-	return git.Location{}, failure
+	return git.Location{}, refusal
+}
+
+// findUnusable returns the worktree around dir if its repository is the reason for refusal, or else nil.
+func findUnusable(dir string, refusal *git.Error) *UnusableError {
+	top, found := nearestWorktree(dir)
+	if !found || os.Getenv("GIT_DIR") != "" {
+		return nil
+	}
+	gitDir, linked := gitDirOf(top)
+	_, headErr := os.Lstat(filepath.Join(gitDir, "HEAD"))
+	// Git passes over a .git that it may not look into, and so says only that it found none.
+	if errors.Is(headErr, fs.ErrPermission) {
+		return &UnusableError{Top: top, GitDir: gitDir, Err: headErr}
+	}
+	if refusal.FoundNoRepository() {
+		return nil // the .git is no repository, such as an empty folder
+	}
+	linkIsBroken := linked && headErr != nil
+	_, noGit := git.Path()
+	if refusal.DistrustsOwner() || linkIsBroken || noGit != nil {
+		return &UnusableError{Top: top, GitDir: gitDir, Err: refusal}
+	}
+	return nil
+}
+
+// nearestWorktree returns dir, or the first folder above it, that has a .git.
+func nearestWorktree(dir string) (top string, found bool) {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
 }
 
 // gitDirOf follows the .git file of a linked worktree or a submodule.
@@ -61,16 +93,4 @@ func gitDirOf(top string) (gitDir string, linked bool) {
 		gitDir = filepath.Join(top, gitDir)
 	}
 	return gitDir, true
-}
-
-// nearestWorktree returns dir, or the first folder above it, that has a .git.
-func nearestWorktree(dir string) (top string, found bool) {
-	for top = dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top, true
-		}
-		if top == filepath.Dir(top) {
-			return "", false
-		}
-	}
 }
