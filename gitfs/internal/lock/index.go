@@ -10,6 +10,9 @@ import (
 	"git-codex-patch/gitfs/internal/osfile"
 )
 
+// A loop of git commands leaves index.lock free only for short gaps, so it is tried often.
+const pollInterval = time.Millisecond
+
 // Index is the path of an index file. Its methods need the worktree's lock.
 //
 // index.lock is made as a hard link to a claim file. A lock that is that very
@@ -26,21 +29,17 @@ func (i Index) ClearLeftovers() {
 	if err != nil {
 		return
 	}
-	if held, err := os.Lstat(i.lock()); err == nil && os.SameFile(claim, held) {
+	held, err := os.Lstat(i.lock())
+	if err == nil && os.SameFile(claim, held) {
 		_ = os.Remove(i.lock())
 	}
 	i.removeDraft()
 	_ = os.Remove(i.claim())
 }
 
-// removeDraft also takes the lock that a git ended by a signal can leave on it.
-func (i Index) removeDraft() {
-	_, _ = os.Remove(i.draft()+".lock"), os.Remove(i.draft())
-}
-
 // WaitFree waits until nobody holds the lock, without taking it.
 func (i Index) WaitFree(ctx context.Context, wait time.Duration) error {
-	return poll(ctx, wait, func() error {
+	return pollWhileExists(ctx, wait, func() error {
 		if _, err := os.Lstat(i.lock()); err == nil {
 			return fs.ErrExist
 		}
@@ -50,29 +49,43 @@ func (i Index) WaitFree(ctx context.Context, wait time.Duration) error {
 
 // Replace holds index.lock while write makes a new index at draft, then puts that in place.
 func (i Index) Replace(ctx context.Context, wait time.Duration, write func(draft string) error) error {
-	if err := create(i.claim()); err != nil {
+	if err := createEmpty(i.claim()); err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(i.claim()) }()
-	err := poll(ctx, wait, func() error {
-		err := os.Link(i.claim(), i.lock())
-		if err != nil && !errors.Is(err, fs.ErrExist) {
-			return create(i.lock()) // the filesystem has no hard links
-		}
-		return err
-	})
-	if err != nil {
+	if err := pollWhileExists(ctx, wait, i.tryLock); err != nil {
 		return err
 	}
-	if err = write(i.draft()); err == nil {
-		err = osfile.Rename(i.draft(), string(i))
-	}
-	// Renaming a link of the index onto the index does nothing, so the draft may remain.
-	i.removeDraft()
+	err := i.replaceLocked(write)
 	return errors.Join(err, os.Remove(i.lock()))
 }
 
-func create(name string) error {
+// tryLock fails with fs.ErrExist if the lock is held.
+func (i Index) tryLock() error {
+	err := os.Link(i.claim(), i.lock())
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return createEmpty(i.lock()) // the filesystem has no hard links
+	}
+	return err
+}
+
+func (i Index) replaceLocked(write func(draft string) error) error {
+	// The draft can outlive even the rename: if it is still a hard link to the index, that does nothing.
+	defer i.removeDraft()
+	if err := write(i.draft()); err != nil {
+		return err
+	}
+	return osfile.Rename(i.draft(), string(i))
+}
+
+// removeDraft also takes the lock that a git ended by a signal can leave on it.
+func (i Index) removeDraft() {
+	_ = os.Remove(i.draft() + ".lock")
+	_ = os.Remove(i.draft())
+}
+
+// createEmpty fails with fs.ErrExist if there is such a file.
+func createEmpty(name string) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -80,10 +93,12 @@ func create(name string) error {
 	return file.Close()
 }
 
-// poll tries often, since a loop of git commands leaves only short gaps.
-func poll(ctx context.Context, wait time.Duration, try func() error) error {
-	for deadline := time.Now().Add(wait); ; time.Sleep(time.Millisecond) {
-		switch err := try(); {
+// pollWhileExists repeats try for as long as it fails with fs.ErrExist, but for at most wait.
+func pollWhileExists(ctx context.Context, wait time.Duration, try func() error) error {
+	deadline := time.Now().Add(wait)
+	for {
+		err := try()
+		switch {
 		case !errors.Is(err, fs.ErrExist):
 			return err
 		case ctx.Err() != nil:
@@ -91,5 +106,6 @@ func poll(ctx context.Context, wait time.Duration, try func() error) error {
 		case time.Now().After(deadline):
 			return ErrBusy
 		}
+		time.Sleep(pollInterval)
 	}
 }

@@ -1,5 +1,5 @@
-// Package lock holds the two locks of a run: the worktree's, which dies with its
-// process, and git's index.lock.
+// Package lock keeps runs from changing a repository at the same time. It has the
+// worktree's lock, which dies with its process, and git's index.lock.
 package lock
 
 import (
@@ -23,36 +23,41 @@ type Lock struct {
 
 // Acquire locks file, which it takes over, queueing for at most wait.
 func Acquire(ctx context.Context, file *os.File, wait time.Duration) (*Lock, error) {
-	l := &Lock{file}
-	err := lockFile(file, false)
-	if !errors.Is(err, ErrBusy) || wait == 0 {
-		return l.orClose(err)
+	err := lockIfFree(file)
+	if errors.Is(err, ErrBusy) && wait != 0 {
+		return queue(ctx, file, wait)
 	}
-	// A blocking call wakes the next run at once, but cannot be cancelled: if the
-	// wait ends first, the lock is dropped as soon as it arrives.
-	acquired := make(chan error, 1)
-	go func() { acquired <- lockFile(file, true) }()
-	select {
-	case err := <-acquired:
-		return l.orClose(err)
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-time.After(wait):
-	}
-	go func() {
-		if held, err := l.orClose(<-acquired); err == nil {
-			held.Release()
-		}
-	}()
-	return nil, err
+	return lockOrClose(file, err)
 }
 
-func (l *Lock) orClose(err error) (*Lock, error) {
+// queue makes a blocking call, so that it wakes as soon as the lock is free. Such a call
+// cannot be cancelled: if the wait ends first, the lock is dropped as soon as it arrives.
+func queue(ctx context.Context, file *os.File, wait time.Duration) (*Lock, error) {
+	outcome := make(chan error, 1)
+	go func() { outcome <- lockWhenFree(file) }()
+	dropOnArrival := func() {
+		held, _ := lockOrClose(file, <-outcome)
+		held.Release()
+	}
+	select {
+	case err := <-outcome:
+		return lockOrClose(file, err)
+	case <-ctx.Done():
+		go dropOnArrival()
+		return nil, ctx.Err()
+	case <-time.After(wait):
+		go dropOnArrival()
+		return nil, ErrBusy
+	}
+}
+
+// lockOrClose finishes an attempt to lock file that ended with err.
+func lockOrClose(file *os.File, err error) (*Lock, error) {
 	if err != nil {
-		_ = l.File.Close()
+		_ = file.Close()
 		return nil, err
 	}
-	return l, nil
+	return &Lock{File: file}, nil
 }
 
 // Release frees the lock, even if a child process still has the file open. A nil lock is free already.
@@ -60,6 +65,6 @@ func (l *Lock) Release() {
 	if l == nil {
 		return
 	}
-	unlockFile(l.File)
+	unlock(l.File)
 	_ = l.File.Close()
 }

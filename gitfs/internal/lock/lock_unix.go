@@ -9,22 +9,22 @@ import (
 	"syscall"
 )
 
-func lockFile(file *os.File, block bool) error {
-	how := syscall.LOCK_EX
-	if !block {
-		how |= syscall.LOCK_NB
-	}
+func lockIfFree(file *os.File) error   { return flock(file, syscall.LOCK_EX|syscall.LOCK_NB) }
+func lockWhenFree(file *os.File) error { return flock(file, syscall.LOCK_EX) }
+func unlock(file *os.File)             { _ = flock(file, syscall.LOCK_UN) }
+
+// flock starts again when a signal interrupts it.
+func flock(file *os.File, how int) error {
 	for {
-		switch err := syscall.Flock(int(file.Fd()), how); {
-		case errors.Is(err, syscall.EWOULDBLOCK):
+		err := syscall.Flock(int(file.Fd()), how)
+		if errors.Is(err, syscall.EWOULDBLOCK) {
 			return ErrBusy
-		case !errors.Is(err, syscall.EINTR):
+		}
+		if !errors.Is(err, syscall.EINTR) {
 			return err
 		}
 	}
 }
-
-func unlockFile(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
 // ShareWith makes the next run wait for cmd, even if this process is killed first.
 func (l *Lock) ShareWith(cmd *exec.Cmd) { cmd.ExtraFiles = []*os.File{l.File} }

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	retention = 30 * 24 * time.Hour
+	day       = 24 * time.Hour
+	retention = 30 * day
 	// Records age in the order of their ids, except that an undo or a commit renews a
 	// few. So after this many live ones in a row, the rest are taken to be live too.
 	enoughLive = 8
@@ -17,26 +18,28 @@ const (
 // from which the next id follows. It needs the worktree's lock, and must not run
 // while an operation still has to save a record that it has read.
 func (j Journal) Expire() {
-	live := 0
-	folders := numbered(j.records())
-	for i, folder := range folders {
+	liveInARow := 0
+	allFolders := numbered(j.records())
+	for i, folder := range allFolders {
+		holdsNewest := i == len(allFolders)-1
 		refs := numbered(folder.name)
-		if i == len(folders)-1 && len(refs) > 0 {
+		if holdsNewest && len(refs) > 0 {
 			refs = refs[:len(refs)-1]
 		}
 		for _, ref := range refs {
-			switch age := ageOf(ref.name); {
+			age := ageOf(ref.name)
+			switch {
 			case age > retention:
 				_ = os.Remove(ref.name) // the next run tries again
-				live = 0
+				liveInARow = 0
 			case age >= 0: // a time in the future comes from a wrong clock, and says nothing about the others
-				live++
+				liveInARow++
 			}
-			if live == enoughLive {
+			if liveInARow == enoughLive {
 				return
 			}
 		}
-		if i < len(folders)-1 {
+		if !holdsNewest {
 			_ = os.Remove(folder.name) // fails unless it is empty
 		}
 	}
@@ -46,12 +49,14 @@ func (j Journal) Expire() {
 func RemoveAbandoned(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := filepath.Join(dir, entry.Name()); ageOf(name) > 24*time.Hour {
+		name := filepath.Join(dir, entry.Name())
+		if ageOf(name) > day {
 			_ = os.RemoveAll(name)
 		}
 	}
 }
 
+// ageOf takes a file that cannot be looked at for new, so that it is kept.
 func ageOf(name string) time.Duration {
 	info, err := os.Lstat(name)
 	if err != nil {

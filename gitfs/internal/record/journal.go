@@ -2,9 +2,7 @@ package record
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -13,26 +11,17 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"git-codex-patch/gitfs/internal/home"
-	"git-codex-patch/gitfs/internal/osfile"
 )
 
 const (
 	// Records are spread over folders so that a run lists few names however long the history.
-	perFolder  = 256
+	perFolder = 256
+	// openSuffix ends the name of a record whose run has not finished.
 	openSuffix = ".open"
 )
 
 // Journal is the folder that holds a worktree's records.
 type Journal string
-
-// Ref is a record that has not been read yet.
-type Ref struct {
-	ID   int
-	Open bool
-	name string
-}
 
 func (j Journal) records() string { return filepath.Join(string(j), "records") }
 
@@ -40,7 +29,33 @@ func (j Journal) folderOf(id int) string {
 	return filepath.Join(j.records(), strconv.Itoa(id/perFolder))
 }
 
-// numbered lists the numbered names in dir in rising order.
+// Ref is a record that has not been read yet.
+type Ref struct {
+	// ID is as in [Record].
+	ID int
+	// Open is as in [Record].
+	Open bool
+
+	name string // of the file
+}
+
+// Read returns nil for a record that is gone or was never completed.
+func (ref Ref) Read() (*Record, error) {
+	read, err := open(ref.name)
+	neverCompleted := ref.Open && errors.Is(err, errUnwritten)
+	if neverCompleted || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	read.ID = ref.ID
+	read.Open = ref.Open
+	return read, nil
+}
+
+// numbered lists the numbered names in dir in rising order. It serves for
+// the records in a folder, and for the folders themselves.
 func numbered(dir string) []Ref {
 	handle, err := os.Open(dir)
 	if err != nil {
@@ -50,12 +65,12 @@ func numbered(dir string) []Ref {
 	_ = handle.Close()
 	var refs []Ref
 	for _, name := range names {
-		number, open := strings.CutSuffix(name, openSuffix)
+		number, isOpen := strings.CutSuffix(name, openSuffix)
 		if id, err := strconv.Atoi(number); err == nil {
-			refs = append(refs, Ref{id, open, dir + string(filepath.Separator) + name})
+			refs = append(refs, Ref{ID: id, Open: isOpen, name: dir + string(filepath.Separator) + name})
 		}
 	}
-	slices.SortFunc(refs, func(a, b Ref) int { return a.ID - b.ID })
+	slices.SortFunc(refs, func(a, b Ref) int { return cmp.Compare(a.ID, b.ID) })
 	return refs
 }
 
@@ -72,23 +87,15 @@ func (j Journal) Refs() iter.Seq[Ref] {
 	}
 }
 
-// Read returns nil for a record that is gone or was never completed.
-func (ref Ref) Read() (*Record, error) {
-	r, err := open(ref.name)
-	if errors.Is(err, fs.ErrNotExist) || ref.Open && errors.Is(err, errUnwritten) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	r.ID, r.Open = ref.ID, ref.Open
-	return r, nil
-}
-
 // All yields the records, newest first, with an error in the place of one that cannot be read.
 func (j Journal) All() iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		for ref := range j.Refs() {
-			if r, err := ref.Read(); (r != nil || err != nil) && !yield(r, err) {
+			read, err := ref.Read()
+			if read == nil && err == nil {
+				continue
+			}
+			if !yield(read, err) {
 				return
 			}
 		}
@@ -108,12 +115,18 @@ func (j Journal) Find(id int) (*Record, error) {
 // Add saves r as the newest record, open. One from [Journal.Expected] is moved, with
 // the contents that it has. It needs the worktree's lock.
 func (j Journal) Add(r *Record) error {
-	r.ID, r.Open, r.Time = 1, true, time.Now().UTC().Truncate(time.Second)
+	r.ID = j.newestID() + 1
+	r.Open = true
+	r.Time = time.Now().UTC().Truncate(time.Second)
+	return r.saveOrDiscard(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix))
+}
+
+// newestID is 0 if there is no record.
+func (j Journal) newestID() int {
 	for newest := range j.Refs() {
-		r.ID = newest.ID + 1
-		break
+		return newest.ID
 	}
-	return r.saveAs(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix))
+	return 0
 }
 
 // Flush waits until r, and the folders that lead to it, are on the disk.
@@ -126,63 +139,18 @@ func (j Journal) Flush(r *Record) error {
 		return err
 	}
 	gitDir := filepath.Dir(string(j))
-	for name := r.name; len(name) > len(gitDir); {
-		name = filepath.Dir(name)
-		// Windows and some network filesystems cannot flush a folder, and need not.
-		if folder, err := os.Open(name); err == nil {
-			_ = folder.Sync()
-			_ = folder.Close()
-		}
+	for name := r.name; len(name) > len(gitDir); name = filepath.Dir(name) {
+		flushFolder(filepath.Dir(name))
 	}
 	return nil
 }
 
-func (r *Record) saveAs(name string) error {
-	r.name = cmp.Or(r.name, name)
-	err := home.MkdirAll(filepath.Dir(name))
-	if err == nil {
-		err = r.Save()
-	}
-	if err == nil && r.name != name {
-		err = r.rename(name)
-	}
+// flushFolder reports nothing: Windows and some network filesystems cannot flush a folder, and need not.
+func flushFolder(dir string) {
+	folder, err := os.Open(dir)
 	if err != nil {
-		r.Discard()
+		return
 	}
-	return err
-}
-
-func (r *Record) rename(name string) error {
-	err := osfile.Rename(r.name, name)
-	if err == nil {
-		r.name = name
-	}
-	return err
-}
-
-// Close marks the whole patch as applied.
-func (r *Record) Close() error {
-	err := r.rename(strings.TrimSuffix(r.name, openSuffix))
-	r.Open = err != nil
-	return err
-}
-
-// Discard removes a record that describes no change.
-func (r *Record) Discard() { _ = os.Remove(r.name) }
-
-func (j Journal) expectedName(key string) string {
-	return filepath.Join(string(j), "expected", fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
-}
-
-// Expect saves r under key, outside the history, for a change that another program is about to make.
-func (j Journal) Expect(key string, r *Record) error {
-	name := j.expectedName(key)
-	RemoveAbandoned(filepath.Dir(name))
-	_ = os.Remove(name)
-	return r.saveAs(name)
-}
-
-// Expected returns what Expect saved under key, or nil.
-func (j Journal) Expected(key string) (*Record, error) {
-	return Ref{Open: true, name: j.expectedName(key)}.Read()
+	_ = folder.Sync()
+	_ = folder.Close()
 }

@@ -3,7 +3,6 @@
 package record
 
 import (
-	"strconv"
 	"sync"
 	"time"
 
@@ -11,66 +10,70 @@ import (
 	"git-codex-patch/patch/fsfile"
 )
 
-// Record is one application, or one undo.
+// Record is one application, or one undo. Its JSON is the description in the record's file.
 type Record struct {
+	// ID counts the worktree's records from 1. It is part of the file's name.
 	ID int `json:"-"`
-	// Open is set until the run has finished the whole patch.
+	// Open is set until the run has finished the whole patch. That too is in the name.
 	Open bool `json:"-"`
 
-	Time       time.Time `json:"time"`
-	Head       string    `json:"head,omitempty"`
-	TempPrefix string    `json:"tempPrefix,omitempty"`
-	Files      []*File   `json:"files"`
-	Folders    []Folder  `json:"folders,omitempty"`
-	// Hunks is how many hunks were applied, and Digest identifies them.
-	Hunks  int    `json:"hunks,omitempty"`
+	// Time is when the record was added, to the second.
+	Time time.Time `json:"time"`
+	// Head is HEAD's commit at that time, or empty on an unborn branch.
+	Head string `json:"head,omitempty"`
+	// TempPrefix is how the names of the run's temporary files and folders start.
+	TempPrefix string `json:"tempPrefix,omitempty"`
+	// Files holds what happened at each path.
+	Files []*File `json:"files"`
+	// Folders lists the existing folders that gained or lost a file.
+	Folders []Folder `json:"folders,omitempty"`
+	// Hunks is how many hunks were applied.
+	Hunks int `json:"hunks,omitempty"`
+	// Digest identifies those hunks, so that a patch that is sent again is recognised.
 	Digest string `json:"digest,omitempty"`
 	// Remaining holds the files of the hunks that were not applied.
 	Remaining []Remaining `json:"remaining,omitempty"`
 	// Stopped tells a run that ended in order from one that was killed.
-	Stopped bool    `json:"stopped,omitempty"`
-	Commit  *Commit `json:"commit,omitempty"`
-	Resumes int     `json:"resumes,omitempty"`
-	Undoes  int     `json:"undoes,omitempty"`
-	Undone  bool    `json:"undone,omitempty"`
+	Stopped bool `json:"stopped,omitempty"`
+	// Commit is set if HEAD was moved.
+	Commit *Commit `json:"commit,omitempty"`
+	// Resumes is the id of the stopped application that this one continues, or 0.
+	Resumes int `json:"resumes,omitempty"`
+	// Undoes is the id of the record that this one takes back, or 0.
+	Undoes int `json:"undoes,omitempty"`
+	// Undone is set once a later record has taken this one back.
+	Undone bool `json:"undone,omitempty"`
 
-	name    string // of the file
-	size    int64  // of its whole frames
-	unsaved []*Blob
+	name    string  // of the file
+	size    int64   // of its whole frames
+	unsaved []*Blob // for the next frame
+}
+
+// Paths lists the record's files.
+func (r *Record) Paths() []string {
+	paths := make([]string, len(r.Files))
+	for i, file := range r.Files {
+		paths[i] = string(file.Path)
+	}
+	return paths
 }
 
 // File is what happened at one path.
 type File struct {
-	Path     Path     `json:"path"`
-	From     Path     `json:"from,omitempty"`
-	Replaced bool     `json:"replaced,omitempty"`
-	Before   *Content `json:"before,omitempty"`
-	After    *Content `json:"after,omitempty"`
+	// Path is where it happened.
+	Path Path `json:"path"`
+	// From is where the file was moved from, if it was.
+	From Path `json:"from,omitempty"`
+	// Replaced is set if an Add or a Move overwrote Before.
+	Replaced bool `json:"replaced,omitempty"`
+	// Before is what the run found, or nil if there was no file.
+	Before *Content `json:"before,omitempty"`
+	// After is what the run left, or nil if it left no file.
+	After *Content `json:"after,omitempty"`
 	// Index is the path's entry before the run.
 	Index *git.Entry `json:"index,omitempty"`
 	// Staged is set if the run changed that entry.
 	Staged *Staged `json:"staged,omitempty"`
-}
-
-// Folder is one that existed before the run.
-type Folder struct {
-	Path        Path           `json:"path"`
-	Permissions Permissions    `json:"permissions"`
-	Access      *fsfile.Access `json:"access,omitempty"`
-}
-
-// Remaining is a file as it was when the run stopped.
-type Remaining struct {
-	Path Path   `json:"path"`
-	ID   string `json:"id,omitempty"` // of its bytes as a blob; empty if there was no file
-}
-
-// Staged is a change to the index.
-type Staged struct {
-	Entry *git.Entry `json:"entry,omitempty"`
-	// Saved is the content of the replaced entry, which git gc may prune.
-	// It is left out when that entry was the staged form of Before.
-	Saved *Content `json:"saved,omitempty"`
 }
 
 // IndexAfter is the path's entry as the run left it.
@@ -81,10 +84,40 @@ func (f *File) IndexAfter() *git.Entry {
 	return f.Index
 }
 
+// Staged is a change to the index.
+type Staged struct {
+	// Entry is the new entry, or nil if the path was removed.
+	Entry *git.Entry `json:"entry,omitempty"`
+	// Saved is the content of the replaced entry, which git gc may prune.
+	// It is left out when that entry was the staged form of Before.
+	Saved *Content `json:"saved,omitempty"`
+}
+
+// Folder is one that existed before the run, and that undo may have to make again.
+type Folder struct {
+	// Path is where it was.
+	Path Path `json:"path"`
+	// Permissions are those that it had.
+	Permissions Permissions `json:"permissions"`
+	// Access holds its owner and its extended attributes.
+	Access *fsfile.Access `json:"access,omitempty"`
+}
+
+// Remaining is a file as it was when the run stopped.
+type Remaining struct {
+	// Path is named by a hunk that was not applied.
+	Path Path `json:"path"`
+	// ID is that of its bytes as a blob, or empty if there was no file.
+	ID string `json:"id,omitempty"`
+}
+
 // Commit is a move of HEAD from Old through each of New. An empty id is an unborn branch.
 type Commit struct {
-	Ref string   `json:"ref,omitempty"` // empty on a detached HEAD
-	Old string   `json:"old"`
+	// Ref is the branch that moved, or empty on a detached HEAD.
+	Ref string `json:"ref,omitempty"`
+	// Old is where the move started.
+	Old string `json:"old"`
+	// New holds at least one id, the oldest first.
 	New []string `json:"new"`
 	// Shared is set when the commits hold other applications too.
 	Shared bool `json:"shared,omitempty"`
@@ -97,46 +130,27 @@ func (c *Commit) Tip() string { return c.New[len(c.New)-1] }
 
 // Content is a file or link that the record holds.
 type Content struct {
+	// Permissions are the file's.
 	Permissions Permissions `json:"permissions"`
-	Link        bool        `json:"link,omitempty"`
-	Umask       bool        `json:"umask,omitempty"`
+	// Link is set for a symbolic link, whose target is then the content.
+	Link bool `json:"link,omitempty"`
+	// Umask is set for a new file, whose permissions the umask is still to reduce.
+	Umask bool `json:"umask,omitempty"`
 	// Access is there for a file that was replaced or removed, which undo may have to make again.
 	Access *fsfile.Access `json:"access,omitempty"`
-	Blob   *Blob          `json:"blob"`
+	// Blob holds the bytes. Contents with the same bytes may share one.
+	Blob *Blob `json:"blob"`
 }
 
 // Blob is a run of bytes in the record's file.
 type Blob struct {
-	Offset int64  `json:"offset"`
-	Size   int64  `json:"size"`
-	CRC    uint32 `json:"crc"`
+	// Offset counts from the start of the file. It is set when the record is saved.
+	Offset int64 `json:"offset"`
+	// Size is the number of bytes.
+	Size int64 `json:"size"`
+	// CRC is their CRC-32 (IEEE). It too is set when the record is saved.
+	CRC uint32 `json:"crc"`
 
 	loading sync.Mutex
-	file    *fsfile.File
-}
-
-// Path is a path from the top of the worktree. It is stored as the inside of a
-// Go string literal, because JSON cannot hold a name that is not UTF-8.
-type Path string
-
-// MarshalText implements encoding.TextMarshaler.
-func (p Path) MarshalText() ([]byte, error) {
-	quoted := strconv.AppendQuote(nil, string(p))
-	return quoted[1 : len(quoted)-1], nil
-}
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (p *Path) UnmarshalText(text []byte) error {
-	path, err := strconv.Unquote(`"` + string(text) + `"`)
-	*p = Path(path)
-	return err
-}
-
-// Paths lists the record's files.
-func (r *Record) Paths() []string {
-	paths := make([]string, len(r.Files))
-	for i, file := range r.Files {
-		paths[i] = string(file.Path)
-	}
-	return paths
+	file    *fsfile.File // the bytes, once they have been kept or loaded
 }

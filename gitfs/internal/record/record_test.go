@@ -3,7 +3,6 @@ package record
 import (
 	"bytes"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"testing"
@@ -16,7 +15,8 @@ import (
 
 func TestAnyNameAndModeSurvive(t *testing.T) {
 	journal := Journal(t.TempDir())
-	const name, mode = "caf\xe9 \"\\\n", fs.ModeSetgid | fs.ModeSticky | 0o751
+	const name = "caf\xe9 \"\\\n"
+	const mode = fs.ModeSetgid | fs.ModeSticky | 0o751
 	saved := &Record{}
 	saved.SetFiles([]patch.Transition{{Path: name, Before: fsfile.New(mode, []byte("old"))}})
 	gittest.Must(t, journal.Add(saved))
@@ -32,12 +32,12 @@ func TestIDsRiseAcrossFoldersAndExpiry(t *testing.T) {
 	journal := Journal(t.TempDir())
 	old := time.Now().Add(-retention - time.Hour)
 	for id := 1; id <= perFolder+2; id++ {
-		r := &Record{}
-		gittest.Must(t, journal.Add(r))
+		rec := &Record{}
+		gittest.Must(t, journal.Add(rec))
 		journal.Expire()
-		gittest.Equal(t, "the id", r.ID, id)
+		gittest.Equal(t, "the id", rec.ID, id)
 		if id <= perFolder {
-			gittest.Must(t, os.Chtimes(r.name, old, old))
+			gittest.Must(t, os.Chtimes(rec.name, old, old))
 		}
 	}
 	var ids []int
@@ -51,24 +51,25 @@ func TestIDsRiseAcrossFoldersAndExpiry(t *testing.T) {
 func FuzzRecord(f *testing.F) {
 	fixture, err := os.ReadFile(gittest.Source() + "/testdata/record-v1/record")
 	gittest.Must(f, err)
-	f.Add(fixture, bytes.TrimSpace(fixture[bytes.LastIndex(fixture, []byte("\n{")):]))
+	lastDescription := bytes.TrimSpace(fixture[bytes.LastIndex(fixture, []byte("\n{")):])
+	f.Add(fixture, lastDescription)
 	name := f.TempDir() + "/record"
 	f.Fuzz(func(t *testing.T, start, description []byte) {
-		content := fmt.Appendf(bytes.Clone(start), "0\n%d %d\n%s\n", len(description), crc32.ChecksumIEEE(description), description)
-		r, err := decode(bytes.NewReader(content), int64(len(content)))
+		content := fmt.Appendf(bytes.Clone(start), "0\n%d %s\n%s\n", len(description), crcText(description), description)
+		rec, err := decode(bytes.NewReader(content), int64(len(content)))
 		if err != nil {
 			return
 		}
-		r.name = name
+		rec.name = name
 		gittest.Must(t, os.WriteFile(name, content, 0o600))
-		transitions, err := r.Transitions(make([]*fsfile.File, len(r.Files)))
+		transitions, err := rec.Transitions(make([]*fsfile.File, len(rec.Files)))
 		if err != nil {
 			return
 		}
 		patch.NewDelta(transitions)
-		gittest.Must(t, r.Save())
+		gittest.Must(t, rec.Save())
 		again, err := open(name)
 		gittest.Must(t, err)
-		gittest.Equal(t, "the paths after saving", fmt.Sprint(again.Paths()), fmt.Sprint(r.Paths()))
+		gittest.Equal(t, "the paths after saving", fmt.Sprint(again.Paths()), fmt.Sprint(rec.Paths()))
 	})
 }
