@@ -8,31 +8,43 @@ import (
 	"unicode/utf8"
 )
 
+const (
+	// Each of these characters is written as a backslash and the letter at the same position below.
+	namedCharacters = "\a\b\t\n\v\f\r\"\\"
+	escapeLetters   = `abtnvfr"\`
+
+	// A longer list is cut short.
+	maxListed = 20
+)
+
 // Path puts a name in git's C-style quotes if it holds anything but printable text.
 func Path(name string) string {
 	var escaped []byte
 	for rest := name; rest != ""; {
-		r, size := utf8.DecodeRuneInString(rest)
-		if i := strings.IndexRune("\a\b\t\n\v\f\r\"\\", r); i >= 0 {
-			escaped = append(escaped, '\\', `abtnvfr"\`[i])
-		} else if r == utf8.RuneError || !unicode.IsPrint(r) {
-			escaped, size = fmt.Appendf(escaped, `\%03o`, rest[0]), 1
-		} else {
+		character, size := utf8.DecodeRuneInString(rest)
+		named := strings.IndexRune(namedCharacters, character)
+		switch {
+		case named >= 0:
+			escaped = append(escaped, '\\', escapeLetters[named])
+		case character == utf8.RuneError || !unicode.IsPrint(character):
+			for _, part := range []byte(rest[:size]) {
+				escaped = fmt.Appendf(escaped, `\%03o`, part)
+			}
+		default:
 			escaped = append(escaped, rest[:size]...)
 		}
 		rest = rest[size:]
 	}
-	if len(escaped) == len(name) {
+	if string(escaped) == name {
 		return name
 	}
 	return `"` + string(escaped) + `"`
 }
 
-// List names the first few of a list that may be long.
+// List joins paths with commas. Of a long list it names the first few, and counts the rest.
 func List(paths []string) string {
-	const most = 20
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	if len(paths) <= maxListed {
+		return strings.Join(paths, ", ")
 	}
-	return strings.Join(paths, ", ")
+	return fmt.Sprintf("%s and %d more", strings.Join(paths[:maxListed], ", "), len(paths)-maxListed)
 }

@@ -2,15 +2,10 @@
 package diff
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/ascii85"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-
-	"github.com/klauspost/compress/zlib"
 
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/quote"
@@ -18,145 +13,122 @@ import (
 	"git-codex-patch/patch/parallel"
 )
 
-// Changes returns a delta as git can express it. A move is a rename only
-// from a path that is gone to one that was free, and a file that becomes a link,
-// or the reverse, is deleted and added.
-func Changes(delta *patch.Delta) []patch.Change {
-	transitions := slices.Clone(delta.Transitions)
-	ends := map[string]*patch.Transition{}
-	for i := range delta.Transitions {
-		ends[delta.Transitions[i].Path] = &delta.Transitions[i]
-	}
-	for i, t := range transitions {
-		if transitions[i].Replaced = false; t.From != "" && (t.Before != nil || ends[t.From].After != nil) {
-			transitions[i].From = ""
-		}
-	}
-	var changes []patch.Change
-	for _, c := range patch.NewDelta(transitions).Changes {
-		if c.Old != nil && c.New != nil && c.Old.IsLink() != c.New.IsLink() {
-			changes = append(changes, patch.Change{Op: patch.Delete, Path: cmp.Or(c.From, c.Path), Old: c.Old})
-			c = patch.Change{Op: patch.Add, Path: c.Path, New: c.New}
-		}
-		if c.Op != patch.Update || !c.Old.Equal(c.New) || gitMode(c.Old) != gitMode(c.New) {
-			changes = append(changes, c)
-		}
-	}
-	return changes
-}
+// The ids of a text file are cut to this many digits, as git usually does.
+const shortIDLength = 7
 
 // Write writes a delta as a diff that git apply turns into the same tree,
 // with radius lines of context.
 func Write(w io.Writer, format git.ObjectFormat, delta *patch.Delta, radius int) error {
 	changes := Changes(delta)
 	texts := make([]string, len(changes))
-	err := parallel.Each(len(changes), func(i int) (err error) {
-		texts[i], err = fileDiff(format, changes[i], radius)
+	err := parallel.Each(len(changes), func(i int) error {
+		text, err := fileDiff(format, changes[i], radius)
+		texts[i] = text
 		return err
 	})
-	for i := 0; i < len(texts) && err == nil; i++ {
-		_, err = io.WriteString(w, texts[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, text := range texts {
+		if _, err := io.WriteString(w, text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func fileDiff(objects git.ObjectFormat, c patch.Change, radius int) (string, error) {
+// fileDiff returns the part of the diff for one change.
+func fileDiff(format git.ObjectFormat, change patch.Change, radius int) (string, error) {
 	var out strings.Builder
-	oldName, newName := quote.Path("a/"+cmp.Or(c.From, c.Path)), quote.Path("b/"+c.Path)
-	fmt.Fprintf(&out, "diff --git %s %s\n", oldName, newName)
-	sameMode := ""
-	switch {
-	case c.Old == nil:
-		fmt.Fprintf(&out, "new file mode %s\n", gitMode(c.New))
-		oldName = "/dev/null"
-	case c.New == nil:
-		fmt.Fprintf(&out, "deleted file mode %s\n", gitMode(c.Old))
-		newName = "/dev/null"
-	case gitMode(c.Old) != gitMode(c.New):
-		fmt.Fprintf(&out, "old mode %s\nnew mode %s\n", gitMode(c.Old), gitMode(c.New))
-	default:
-		sameMode = " " + gitMode(c.New)
-	}
-	if c.Op == patch.Move {
-		if c.Old.Equal(c.New) {
+	fmt.Fprintf(&out, "diff --git %s %s\n", oldName(change), newName(change))
+	writeModes(&out, change)
+	sameContent := change.Old.Equal(change.New)
+	if change.Op == patch.Move {
+		if sameContent {
 			out.WriteString("similarity index 100%\n")
 		}
-		fmt.Fprintf(&out, "rename from %s\nrename to %s\n", quote.Path(c.From), quote.Path(c.Path))
+		fmt.Fprintf(&out, "rename from %s\nrename to %s\n", quote.Path(change.From), quote.Path(change.Path))
 	}
-	if c.Old.Equal(c.New) {
+	if sameContent {
 		return out.String(), nil
 	}
-
-	binary := c.Old.IsBinary() || c.New.IsBinary()
-	var ids [2]string
-	for i, file := range []*patch.File{c.Old, c.New} {
-		id, err := objects.BlobID(cmp.Or(file, patch.NewFile(0, nil)))
-		if err != nil {
-			return "", err
-		}
-		if file == nil {
-			id = strings.Repeat("0", len(id))
-		}
-		if ids[i] = id; !binary { // git applies a binary diff only with full ids
-			ids[i] = id[:7]
-		}
-	}
-	fmt.Fprintf(&out, "index %s..%s%s\n", ids[0], ids[1], sameMode)
-	if binary {
-		err := writeBinary(&out, cmp.Or(c.New, patch.NewFile(0, nil)))
-		return out.String(), err
-	}
-	blocks, err := patch.Unified(c.Old, c.New, radius)
-	if blocks != "" {
-		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", endName(oldName), endName(newName), blocks)
-	}
+	err := writeContent(&out, format, change, radius)
 	return out.String(), err
 }
 
-// endName marks the end of a name with spaces in it, as git does.
-func endName(name string) string {
-	if strings.Contains(name, " ") {
-		return name + "\t"
-	}
-	return name
-}
+func oldName(change patch.Change) string { return quote.Path("a/" + cmp.Or(change.From, change.Path)) }
+func newName(change patch.Change) string { return quote.Path("b/" + change.Path) }
 
-func gitMode(file *patch.File) string {
+// writeModes writes nothing for a mode that stays. That goes on the index line.
+func writeModes(out *strings.Builder, change patch.Change) {
 	switch {
-	case file.IsLink():
-		return "120000"
-	case file.Mode&0o100 != 0:
-		return "100755"
+	case change.Old == nil:
+		fmt.Fprintf(out, "new file mode %s\n", gitMode(change.New))
+	case change.New == nil:
+		fmt.Fprintf(out, "deleted file mode %s\n", gitMode(change.Old))
+	case !keepsMode(change):
+		fmt.Fprintf(out, "old mode %s\nnew mode %s\n", gitMode(change.Old), gitMode(change.New))
 	}
-	return "100644"
 }
 
-// writeBinary writes git's literal form: deflated, then in base 85 with git's digits, 52 bytes a line.
-func writeBinary(out *strings.Builder, file *patch.File) error {
-	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~"
-	var deflated bytes.Buffer
-	compressor := zlib.NewWriter(&deflated)
-	if _, err := file.WriteTo(compressor); err != nil {
+func keepsMode(change patch.Change) bool {
+	return change.Old != nil && change.New != nil && gitMode(change.Old) == gitMode(change.New)
+}
+
+// writeContent writes the index line, and then how the content changes.
+func writeContent(out *strings.Builder, format git.ObjectFormat, change patch.Change, radius int) error {
+	oldID, err := blobID(format, change.Old)
+	if err != nil {
 		return err
 	}
-	if err := compressor.Close(); err != nil {
+	newID, err := blobID(format, change.New)
+	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "GIT binary patch\nliteral %d\n", file.Size())
-	for line := range slices.Chunk(deflated.Bytes(), 52) {
-		out.WriteByte(digits[9+len(line)])
-		for group := range slices.Chunk(line, 4) {
-			var padded [4]byte
-			encoded := []byte("!!!!!")
-			if copy(padded[:], group); padded != [4]byte{} { // Ascii85 would shorten four zeros
-				ascii85.Encode(encoded, padded[:])
-			}
-			for _, digit := range encoded {
-				out.WriteByte(digits[digit-'!'])
-			}
-		}
-		out.WriteByte('\n')
+	if change.Old.IsBinary() || change.New.IsBinary() {
+		writeIndexLine(out, change, oldID, newID) // git applies a binary diff only with full ids
+		return writeBinary(out, cmp.Or(change.New, patch.NewFile(0, nil)))
+	}
+	writeIndexLine(out, change, oldID[:shortIDLength], newID[:shortIDLength])
+	return writeText(out, change, radius)
+}
+
+// blobID is all zeros for no file.
+func blobID(format git.ObjectFormat, file *patch.File) (string, error) {
+	if file == nil {
+		return strings.Repeat("00", format.IDSize()), nil
+	}
+	return format.BlobID(file)
+}
+
+func writeIndexLine(out *strings.Builder, change patch.Change, oldID, newID string) {
+	fmt.Fprintf(out, "index %s..%s", oldID, newID)
+	if keepsMode(change) {
+		out.WriteString(" " + gitMode(change.New))
 	}
 	out.WriteByte('\n')
+}
+
+// writeText writes nothing for an empty file that is added or deleted, as in git.
+func writeText(out *strings.Builder, change patch.Change, radius int) error {
+	blocks, err := patch.Unified(change.Old, change.New, radius)
+	if err != nil || blocks == "" {
+		return err
+	}
+	fmt.Fprintf(out, "--- %s\n", label(oldName(change), change.Old))
+	fmt.Fprintf(out, "+++ %s\n", label(newName(change), change.New))
+	out.WriteString(blocks)
 	return nil
+}
+
+// label names one side of a text diff. As in git, a tab marks the end of a name with spaces in it.
+func label(name string, file *patch.File) string {
+	switch {
+	case file == nil:
+		return "/dev/null"
+	case strings.Contains(name, " "):
+		return name + "\t"
+	default:
+		return name
+	}
 }

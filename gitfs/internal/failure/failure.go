@@ -26,18 +26,22 @@ const (
 	Committed     patch.Code = "committed"       // the commit can no longer be taken back
 )
 
+// New returns a refusal that has no other error behind it. path and hint may be empty.
 func New(code patch.Code, path, message, hint string) *patch.Error {
 	return &patch.Error{Code: code, Path: path, Message: message, Hint: hint}
 }
 
+// Wrap gives err a code, and words it as "cannot ACTION: ...". It returns nil
+// for nil, and an error that has a code already as it is.
 func Wrap(code patch.Code, action string, err error) error {
-	if typed := (*patch.Error)(nil); err == nil || errors.As(err, &typed) {
+	if err == nil || hasCode(err) {
 		return err
 	}
 	return &patch.Error{Code: code, Message: "cannot " + action + ": " + err.Error(), Err: err}
 }
 
-// List lists what went wrong in an error from this package or from package patch.
+// List returns each thing that went wrong in err, however they were joined or
+// wrapped. An error with no code of its own counts as an interruption, or else as [Git].
 func List(err error) patch.Errors {
 	switch err := err.(type) { //nolint:errorlint // this is the walk over the tree of errors
 	case nil:
@@ -51,12 +55,18 @@ func List(err error) patch.Errors {
 		}
 		return all
 	}
-	// A caller may have wrapped it, as with fmt.Errorf.
-	if typed := (*patch.Error)(nil); errors.As(err, &typed) && errors.Unwrap(err) != nil {
-		return List(errors.Unwrap(err))
+	// A caller may have wrapped a coded error, as with fmt.Errorf.
+	inner := errors.Unwrap(err)
+	if inner != nil && hasCode(err) {
+		return List(inner)
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return patch.Errors{{Code: patch.CodeInterrupted, Message: "interrupted", Err: err}}
 	}
 	return patch.Errors{{Code: Git, Message: err.Error(), Err: err}}
+}
+
+func hasCode(err error) bool {
+	var coded *patch.Error
+	return errors.As(err, &coded)
 }
