@@ -97,7 +97,7 @@ stress:
 
 fuzz:
 	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)
-	go test ./gitfs/internal/store -run '^$$' -fuzz FuzzSplice $(FUZZ_FLAGS)
+	go test ./gitfs/internal/index -run '^$$' -fuzz FuzzSplice $(FUZZ_FLAGS)
 	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord $(FUZZ_FLAGS)
 
 differential:

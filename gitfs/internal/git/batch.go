@@ -38,7 +38,7 @@ func (b *batch) ask(ctx context.Context, request string) (string, error) {
 }
 
 func (b *batch) start(ctx context.Context) error {
-	cmd := b.client.Command(ctx, b.args...)
+	cmd := b.client.command(ctx, b.args...)
 	stdin, stdinErr := cmd.StdinPipe()
 	stdout, stdoutErr := cmd.StdoutPipe()
 	if err := errors.Join(stdinErr, stdoutErr); err != nil {

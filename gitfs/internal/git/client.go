@@ -5,7 +5,6 @@ package git
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"git-codex-patch/patch/parallel"
 )
 
 // How long a git that has ended, or has been told to, may keep its output open.
@@ -54,8 +51,8 @@ func (c Client) OnDraft(indexFile string, config Config) Client {
 	return draft
 }
 
-// Command prepares a run. When ctx ends git gets SIGTERM, on which it removes its locks.
-func (c Client) Command(ctx context.Context, args ...string) *exec.Cmd {
+// command prepares a run. When ctx ends git gets SIGTERM, on which it removes its locks.
+func (c Client) command(ctx context.Context, args ...string) *exec.Cmd {
 	program, notFound := Path()
 	cmd := exec.CommandContext(ctx, program, slices.Concat(c.options, args)...)
 	cmd.Args[0] = "git"
@@ -67,20 +64,20 @@ func (c Client) Command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Run returns what git prints.
-func (c Client) Run(ctx context.Context, args ...string) (string, error) {
-	return Output(c.Command(ctx, args...))
+// run returns what git prints.
+func (c Client) run(ctx context.Context, args ...string) (string, error) {
+	return outputOf(c.command(ctx, args...))
 }
 
-// Feed is Run with standard input.
-func (c Client) Feed(ctx context.Context, input string, args ...string) (string, error) {
-	cmd := c.Command(ctx, args...)
+// feed is run with standard input.
+func (c Client) feed(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := c.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(input)
-	return Output(cmd)
+	return outputOf(cmd)
 }
 
-// Output runs cmd. A failure is an [*Error], which comes with whatever was printed.
-func Output(cmd *exec.Cmd) (string, error) {
+// outputOf runs cmd. A failure is an [*Error], which comes with whatever was printed.
+func outputOf(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr strings.Builder
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
@@ -96,30 +93,14 @@ func Output(cmd *exec.Cmd) (string, error) {
 	}
 }
 
-// Standby starts cmd in the background, so that git's start-up overlaps with other
-// work. The function that it returns gives git its whole input and waits for its end.
-func Standby(cmd *exec.Cmd) func(input string) error {
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		return func(string) error { return err }
-	}
-	wait := parallel.Start(func() (string, error) { return Output(cmd) })
-	return func(input string) error {
-		_, _ = io.WriteString(stdin, input) // if git has gone, its own failure says more
-		_ = stdin.Close()
-		_, err := wait()
-		return err
-	}
-}
-
-// Fields splits the output of a command run with -z, whose items each end in NUL.
-func Fields(output string) []string {
+// splitAtNUL splits the output of a command run with -z, whose items each end in NUL.
+func splitAtNUL(output string) []string {
 	fields := strings.Split(output, "\x00")
 	return fields[:len(fields)-1]
 }
 
-// Terminated joins items into the input of a command run with -z.
-func Terminated(items []string) string {
+// joinWithNUL joins items into the input of a command run with -z.
+func joinWithNUL(items []string) string {
 	if len(items) == 0 {
 		return ""
 	}

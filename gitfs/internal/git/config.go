@@ -15,14 +15,14 @@ const ImplicitValue = "true"
 
 // ListConfig asks git for its configuration in c.Dir, from every scope and with includes followed.
 func (c Client) ListConfig(ctx context.Context) (Config, error) {
-	cmd := c.Command(ctx, "config", "-z", "--list")
+	cmd := c.command(ctx, "config", "-z", "--list")
 	// GIT_CONFIG makes git config read one file alone. Every other command ignores it.
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_CONFIG=")
 	})
-	listing, err := Output(cmd)
+	listing, err := outputOf(cmd)
 	config := Config{}
-	for _, item := range Fields(listing) {
+	for _, item := range splitAtNUL(listing) {
 		key, value, hasValue := strings.Cut(item, "\n")
 		if !hasValue {
 			value = ImplicitValue

@@ -7,5 +7,5 @@ import (
 	"syscall"
 )
 
-// Detach puts cmd out of reach of a Ctrl-C, and of other signals to this process group.
-func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// detach puts cmd out of reach of a Ctrl-C, and of other signals to this process group.
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }

@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-// Detach puts cmd out of reach of a Ctrl-C.
-func Detach(cmd *exec.Cmd) {
+// detach puts cmd out of reach of a Ctrl-C.
+func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

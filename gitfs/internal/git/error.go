@@ -9,7 +9,7 @@ import (
 
 // Error is a run of git that failed.
 type Error struct {
-	// Command is the subcommand, such as "update-index".
+	// command is the subcommand, such as "update-index".
 	Command string
 	// Stderr is what git said about the failure.
 	Stderr string
@@ -28,8 +28,8 @@ func (e *Error) Error() string {
 // Unwrap returns Err.
 func (e *Error) Unwrap() error { return e.Err }
 
-// ExitCode returns the status of the process behind err: 0 for nil, -1 if it did not exit.
-func ExitCode(err error) int {
+// exitCode returns the status of the process behind err: 0 for nil, -1 if it did not exit.
+func exitCode(err error) int {
 	if err == nil {
 		return 0
 	}

@@ -17,7 +17,7 @@ const (
 	outputWait = 2 * time.Second
 )
 
-// RunHook runs git with arguments that make it run a hook, whose output goes to
+// RunHook runs the hooks for an event, if there are any. Their output goes to
 // output, if that is not nil. It reports whether a signal or the end of ctx cut the hook short.
 //
 // Git dies of a Ctrl-C at once, while a hook such as lint-staged goes on to put
@@ -25,11 +25,12 @@ const (
 // second signal, and waits until the hook's own processes have ended.
 //
 // If only this process is told to stop, the hook is left to run to its end, as git commit leaves it.
-func (c Client) RunHook(ctx context.Context, output io.Writer, args ...string) (interrupted bool, err error) {
+func (c Client) RunHook(ctx context.Context, output io.Writer, event string, args ...string) (interrupted bool, err error) {
 	if ctx.Err() != nil {
 		return true, ctx.Err()
 	}
-	cmd := c.Command(context.WithoutCancel(ctx), args...)
+	args = append([]string{"hook", "run", "--ignore-missing", event, "--"}, args...)
+	cmd := c.command(context.WithoutCancel(ctx), args...)
 	hook, err := startWatched(cmd, output)
 	if err != nil {
 		return false, err
@@ -40,7 +41,7 @@ func (c Client) RunHook(ctx context.Context, output io.Writer, args ...string) (
 	if !endedAlone {
 		return true, err
 	}
-	killedBySignal := ExitCode(err) < 0
+	killedBySignal := exitCode(err) < 0
 	if killedBySignal || ctx.Err() != nil {
 		hook.wait(cleanUpWait)
 		return true, err

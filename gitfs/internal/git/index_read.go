@@ -10,12 +10,12 @@ import (
 
 // ListIndex returns the mode and id of every entry of the index.
 func (c Client) ListIndex(ctx context.Context) (Entries, error) {
-	listing, err := c.Run(ctx, "ls-files", "-z", "--stage")
+	listing, err := c.run(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
 		return nil, err
 	}
 	entries := Entries{}
-	for _, line := range Fields(listing) {
+	for _, line := range splitAtNUL(listing) {
 		info, name, _ := strings.Cut(line, "\t")
 		entry, err := parseIndexEntry(info)
 		if err != nil {
@@ -28,11 +28,11 @@ func (c Client) ListIndex(ctx context.Context) (Entries, error) {
 
 // IndexPaths returns the path of every entry of the index, sorted.
 func (c Client) IndexPaths(ctx context.Context) ([]string, error) {
-	listing, err := c.Run(ctx, "ls-files", "-z")
+	listing, err := c.run(ctx, "ls-files", "-z")
 	if err != nil {
 		return nil, err
 	}
-	return Fields(listing), nil
+	return splitAtNUL(listing), nil
 }
 
 // IndexEntries returns the entries of paths, and any that lie above or below one
@@ -40,12 +40,12 @@ func (c Client) IndexPaths(ctx context.Context) ([]string, error) {
 func (c Client) IndexEntries(ctx context.Context, format ObjectFormat, paths []string) (Entries, error) {
 	wanted := newSelection(paths)
 	pathspecs := wanted.pathspecs()
-	listing, err := c.Run(ctx, append([]string{"ls-files", "-z", "--stage", "-v", "--"}, pathspecs...)...)
+	listing, err := c.run(ctx, append([]string{"ls-files", "-z", "--stage", "-v", "--"}, pathspecs...)...)
 	if err != nil {
 		return nil, err
 	}
 	entries := Entries{}
-	for _, line := range Fields(listing) {
+	for _, line := range splitAtNUL(listing) {
 		info, name, _ := strings.Cut(line, "\t")
 		if !wanted.includes(name) {
 			continue
@@ -77,11 +77,11 @@ func (c Client) findIntentsToAdd(ctx context.Context, format ObjectFormat, entri
 	}
 	emptyTree := format.idOfEmpty("tree")
 	args := []string{"diff-index", "--cached", "-z", "--name-only", "--ita-invisible-in-index", emptyTree, "--"}
-	listing, err := c.Run(ctx, append(args, pathspecs...)...)
+	listing, err := c.run(ctx, append(args, pathspecs...)...)
 	if err != nil {
 		return err
 	}
-	for _, name := range Fields(listing) {
+	for _, name := range splitAtNUL(listing) {
 		delete(suspects, name)
 	}
 	for _, entry := range suspects {

@@ -58,6 +58,6 @@ func (c Client) feedList(ctx context.Context, items []string, args ...string) er
 	if len(items) == 0 {
 		return nil
 	}
-	_, err := c.Feed(ctx, Terminated(items), args...)
+	_, err := c.feed(ctx, joinWithNUL(items), args...)
 	return err
 }

@@ -30,7 +30,7 @@ type Location struct {
 // will use, the error is an [*Error].
 func (c Client) Locate(ctx context.Context) (Location, error) {
 	// FoundNoRepository reads git's message, so that must be in English.
-	output, err := c.With("LC_ALL=C").Run(ctx, "rev-parse", "--path-format=absolute",
+	output, err := c.With("LC_ALL=C").run(ctx, "rev-parse", "--path-format=absolute",
 		"--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "index", "--git-path", "objects", "--git-path", "hooks",
 		"--show-object-format")

@@ -11,7 +11,7 @@ import (
 
 // StoreVerbatim stores the named files as blobs, with no conversion, and returns their ids in order.
 func (c Client) StoreVerbatim(ctx context.Context, names []string) ([]string, error) {
-	ids, err := c.Feed(ctx, strings.Join(names, "\n")+"\n", "hash-object", "-w", "--no-filters", "--stdin-paths")
+	ids, err := c.feed(ctx, strings.Join(names, "\n")+"\n", "hash-object", "-w", "--no-filters", "--stdin-paths")
 	return strings.Fields(ids), err
 }
 
@@ -88,6 +88,6 @@ func (c Client) CommitTree(ctx context.Context, commit CommitObject) (string, er
 		args = append(args, "-p", commit.Parent)
 	}
 	identities := slices.Concat(IdentityEnv("AUTHOR", commit.Author), IdentityEnv("COMMITTER", commit.Committer))
-	id, err := c.With(identities...).Feed(ctx, commit.Message, args...)
+	id, err := c.With(identities...).feed(ctx, commit.Message, args...)
 	return strings.TrimSpace(id), err
 }

@@ -75,7 +75,7 @@ func (r Runner) Run(ctx context.Context, env []string, name string, args ...stri
 	defer done()
 
 	r.YieldTerminal()
-	interrupted, err := client.With(env...).Hook(ctx, r.Output, name, args...)
+	interrupted, err := client.With(env...).RunHook(ctx, r.Output, name, args...)
 	if interrupted {
 		return ErrInterrupted
 	}

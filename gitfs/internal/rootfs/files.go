@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/go-git/go-billy/v5"
+
+	"git-codex-patch/patch/overlay"
 )
 
 // Open opens a file for reading.
@@ -28,9 +30,9 @@ func (f *FS) TempFile(dir, prefix string) (billy.File, error) {
 
 // OpenFile makes missing folders, as billy's filesystems do, and never waits on a FIFO.
 func (f *FS) OpenFile(name string, flag int, perm fs.FileMode) (billy.File, error) {
-	last := followLink
+	last := overlay.FollowLink
 	if flag&os.O_EXCL != 0 { // as in open(2), a link then counts as a file that exists
-		last = linkItself
+		last = overlay.KeepLink
 	}
 	resolved, err := f.resolve(name, last)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // ReadDir lists a folder. In a checked worktree it leaves out the git directories,
 // which the other calls refuse, so that a walk can visit all that it lists.
 func (f *FS) ReadDir(name string) ([]fs.FileInfo, error) {
-	dir, err := f.resolve(name, followLink)
+	dir, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (f *FS) ReadDir(name string) ([]fs.FileInfo, error) {
 
 // MkdirAll makes a folder, and any that is missing above it.
 func (f *FS) MkdirAll(name string, perm fs.FileMode) error {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (f *FS) makeFoldersAbove(resolved string) error {
 
 // Remove removes a file, a link or an empty folder.
 func (f *FS) Remove(name string) error {
-	resolved, err := f.resolve(name, linkItself)
+	resolved, err := f.resolve(name, overlay.KeepLink)
 	if err != nil {
 		return err
 	}

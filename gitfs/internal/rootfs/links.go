@@ -3,11 +3,13 @@ package rootfs
 import (
 	"errors"
 	"io/fs"
+
+	"git-codex-patch/patch/overlay"
 )
 
 // Readlink returns the target of a symbolic link.
 func (f *FS) Readlink(name string) (string, error) {
-	resolved, err := f.resolve(name, linkItself)
+	resolved, err := f.resolve(name, overlay.KeepLink)
 	if err != nil {
 		return "", err
 	}
@@ -16,7 +18,7 @@ func (f *FS) Readlink(name string) (string, error) {
 
 // Symlink makes a symbolic link, and the missing folders above it, as billy's filesystems do.
 func (f *FS) Symlink(target, name string) error {
-	resolved, err := f.resolve(name, linkItself)
+	resolved, err := f.resolve(name, overlay.KeepLink)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,13 @@ package rootfs
 import (
 	"io/fs"
 	"time"
+
+	"git-codex-patch/patch/overlay"
 )
 
 // Stat describes a file, or what a link leads to.
 func (f *FS) Stat(name string) (fs.FileInfo, error) {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return nil, err
 	}
@@ -16,7 +18,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 
 // Lstat describes a file, or a link itself.
 func (f *FS) Lstat(name string) (fs.FileInfo, error) {
-	resolved, err := f.resolve(name, linkItself)
+	resolved, err := f.resolve(name, overlay.KeepLink)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +27,7 @@ func (f *FS) Lstat(name string) (fs.FileInfo, error) {
 
 // Chmod sets the permissions of a file, or of what a link leads to.
 func (f *FS) Chmod(name string, mode fs.FileMode) error {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return err
 	}
@@ -34,7 +36,7 @@ func (f *FS) Chmod(name string, mode fs.FileMode) error {
 
 // Chown sets the owner of a file, or of what a link leads to.
 func (f *FS) Chown(name string, uid, gid int) error {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return err
 	}
@@ -43,7 +45,7 @@ func (f *FS) Chown(name string, uid, gid int) error {
 
 // Lchown sets the owner of a file, or of a link itself.
 func (f *FS) Lchown(name string, uid, gid int) error {
-	resolved, err := f.resolve(name, linkItself)
+	resolved, err := f.resolve(name, overlay.KeepLink)
 	if err != nil {
 		return err
 	}
@@ -52,7 +54,7 @@ func (f *FS) Lchown(name string, uid, gid int) error {
 
 // Chtimes sets the times of a file, or of what a link leads to.
 func (f *FS) Chtimes(name string, accessed, modified time.Time) error {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return err
 	}

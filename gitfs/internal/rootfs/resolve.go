@@ -10,16 +10,8 @@ import (
 	"git-codex-patch/patch/overlay"
 )
 
-// lastLink says what a name stands for if its last part is a symbolic link.
-type lastLink int
-
-const (
-	linkItself lastLink = iota
-	followLink
-)
-
 // resolve returns the name by which os.Root reaches the place that name stands for.
-func (f *FS) resolve(name string, last lastLink) (string, error) {
+func (f *FS) resolve(name string, last overlay.FinalLink) (string, error) {
 	if !f.checked {
 		return path.Join(".", name), nil
 	}
@@ -28,7 +20,7 @@ func (f *FS) resolve(name string, last lastLink) (string, error) {
 		return "", err
 	}
 	unchecked := &FS{root: f.root}
-	resolved, err := overlay.Resolve(unchecked, name, overlay.FinalLink(last == followLink), f.protected)
+	resolved, err := overlay.Resolve(unchecked, name, last, f.protected)
 	if err != nil {
 		return "", err
 	}
@@ -37,11 +29,11 @@ func (f *FS) resolve(name string, last lastLink) (string, error) {
 
 // resolveBoth is for a call that takes two names, and follows neither if it is a link.
 func (f *FS) resolveBoth(from, to string) (resolvedFrom, resolvedTo string, err error) {
-	resolvedFrom, err = f.resolve(from, linkItself)
+	resolvedFrom, err = f.resolve(from, overlay.KeepLink)
 	if err != nil {
 		return "", "", err
 	}
-	resolvedTo, err = f.resolve(to, linkItself)
+	resolvedTo, err = f.resolve(to, overlay.KeepLink)
 	return resolvedFrom, resolvedTo, err
 }
 

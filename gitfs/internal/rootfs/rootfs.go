@@ -28,6 +28,8 @@ type filesystem interface {
 	billy.Capable
 	billy.Change
 	overlay.Locator
+	// Link lets a large file be moved without a copy.
+	Link(from, to string) error
 }
 
 // narrowed hides the other methods of an FS, such as Close and OSRoot, from whoever gets it as a filesystem.
@@ -78,7 +80,7 @@ func (f *FS) Capabilities() billy.Capability {
 
 // Chroot returns the part of the worktree below a folder.
 func (f *FS) Chroot(name string) (billy.Filesystem, error) {
-	resolved, err := f.resolve(name, followLink)
+	resolved, err := f.resolve(name, overlay.FollowLink)
 	if err != nil {
 		return nil, err
 	}

@@ -21,12 +21,12 @@ func (c Client) Resolve(ctx context.Context, ref string) (string, error) {
 
 // RemoteBranchWith returns the short name of a remote-tracking branch that has commit, or "" if none does.
 func (c Client) RemoteBranchWith(ctx context.Context, commit string) (string, error) {
-	name, err := c.Run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/remotes")
+	name, err := c.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", "--contains="+commit, "refs/remotes")
 	return strings.TrimSpace(name), err
 }
 
 func (c Client) optionalLine(ctx context.Context, args ...string) (string, error) {
-	line, err := c.Run(ctx, args...)
+	line, err := c.run(ctx, args...)
 	if saidNo(err) {
 		return "", nil
 	}
@@ -52,21 +52,21 @@ func (c Client) UpdateHead(ctx context.Context, update HeadUpdate, held *lock.Lo
 		instruction = "delete " + update.Branch + " " + update.Old
 	}
 	wait := strconv.FormatInt(lock.GitLockWait.Milliseconds(), 10)
-	cmd := c.Command(context.WithoutCancel(ctx),
+	cmd := c.command(context.WithoutCancel(ctx),
 		"-c", "core.filesRefLockTimeout="+wait, "-c", "reftable.lockTimeout="+wait,
 		"update-ref", "-m", update.Reason, "--stdin")
 	cmd.Stdin = strings.NewReader(instruction + "\n")
-	Detach(cmd)
+	detach(cmd)
 	held.ShareWith(cmd)
-	_, err := Output(cmd)
+	_, err := outputOf(cmd)
 	return err
 }
 
 // StartMaintenance lets git pack the repository if that is due. The channel is closed
 // when git has ended; it goes on by itself if this process ends first.
 func (c Client) StartMaintenance(ctx context.Context) (<-chan struct{}, error) {
-	cmd := c.Command(context.WithoutCancel(ctx), "maintenance", "run", "--auto", "--quiet")
-	Detach(cmd)
+	cmd := c.command(context.WithoutCancel(ctx), "maintenance", "run", "--auto", "--quiet")
+	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -23,13 +23,13 @@ func (a Attributes) HasFilter() bool { return a.Filter != "" && a.Filter != "uns
 
 // CheckAttributes returns the attributes of paths.
 func (c Client) CheckAttributes(ctx context.Context, paths []string) (map[string]Attributes, error) {
-	listing, err := c.Feed(ctx, Terminated(paths), "check-attr", "-z", "--stdin",
+	listing, err := c.feed(ctx, joinWithNUL(paths), "check-attr", "-z", "--stdin",
 		"text", "crlf", "eol", "ident", "filter", "working-tree-encoding")
 	if err != nil {
 		return nil, err
 	}
 	byPath := make(map[string]Attributes, len(paths))
-	for fields := Fields(listing); len(fields) >= 3; fields = fields[3:] {
+	for fields := splitAtNUL(listing); len(fields) >= 3; fields = fields[3:] {
 		path, name, value := fields[0], fields[1], fields[2]
 		if value != "unspecified" {
 			byPath[path] = byPath[path].with(name, value)
@@ -64,16 +64,16 @@ func (c Client) CheckIgnore(ctx context.Context, paths []string) (map[string]boo
 	for i, path := range paths {
 		input[i] = prefix + path
 	}
-	listing, err := c.Feed(ctx, Terminated(input), "check-ignore", "-z", "--no-index", "--stdin")
+	listing, err := c.feed(ctx, joinWithNUL(input), "check-ignore", "-z", "--no-index", "--stdin")
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	ignored := map[string]bool{}
-	for _, name := range Fields(listing) {
+	for _, name := range splitAtNUL(listing) {
 		ignored[strings.TrimPrefix(name, prefix)] = true
 	}
 	return ignored, nil
 }
 
 // saidNo reports whether git has exited with 1, by which many commands say that they found nothing.
-func saidNo(err error) bool { return ExitCode(err) == 1 }
+func saidNo(err error) bool { return exitCode(err) == 1 }

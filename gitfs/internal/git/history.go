@@ -18,7 +18,7 @@ func (c Client) FirstParents(ctx context.Context, tip, stop string, most int) ([
 	if stop != "" {
 		args = append(args, "^"+stop)
 	}
-	listing, err := c.Run(ctx, append(args, "--")...)
+	listing, err := c.run(ctx, append(args, "--")...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,14 +37,14 @@ func (c Client) PathsChangedBy(ctx context.Context, commits []Lineage) (map[stri
 	for _, lineage := range commits {
 		input.WriteString(strings.TrimSpace(lineage.Commit+" "+lineage.Parent) + "\n")
 	}
-	listing, err := c.Feed(ctx, input.String(), "diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames")
+	listing, err := c.feed(ctx, input.String(), "diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames")
 	if err != nil {
 		return nil, err
 	}
 	// Each commit's id is followed by two fields for each path: a summary that starts with a colon, and the path.
 	paths := map[string][]string{}
 	commit := ""
-	for fields := Fields(listing); len(fields) > 1; {
+	for fields := splitAtNUL(listing); len(fields) > 1; {
 		if strings.HasPrefix(fields[0], ":") {
 			paths[commit] = append(paths[commit], fields[1])
 			fields = fields[2:]
@@ -58,12 +58,12 @@ func (c Client) PathsChangedBy(ctx context.Context, commits []Lineage) (map[stri
 
 // DifferingPaths returns the set of paths in which two commits differ.
 func (c Client) DifferingPaths(ctx context.Context, one, other string) (map[string]bool, error) {
-	listing, err := c.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", one, other, "--")
+	listing, err := c.run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", one, other, "--")
 	if err != nil {
 		return nil, err
 	}
 	differing := map[string]bool{}
-	for _, path := range Fields(listing) {
+	for _, path := range splitAtNUL(listing) {
 		differing[path] = true
 	}
 	return differing, nil
@@ -71,5 +71,5 @@ func (c Client) DifferingPaths(ctx context.Context, one, other string) (map[stri
 
 // FindAuthor returns "Name <email>" of the newest commit whose author matches pattern, or "" if none does.
 func (c Client) FindAuthor(ctx context.Context, pattern string) (string, error) {
-	return c.Run(ctx, "log", "--all", "-1", "-i", "--no-show-signature", "--format=%aN <%aE>", "--author="+pattern)
+	return c.run(ctx, "log", "--all", "-1", "-i", "--no-show-signature", "--format=%aN <%aE>", "--author="+pattern)
 }

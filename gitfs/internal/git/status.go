@@ -9,9 +9,9 @@ import (
 
 // ChangedPaths returns the set of paths that git status lists: staged, unstaged and untracked.
 func (c Client) ChangedPaths(ctx context.Context) (map[string]bool, error) {
-	listing, err := c.Run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	listing, err := c.run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 	changed := map[string]bool{}
-	for _, line := range Fields(listing) {
+	for _, line := range splitAtNUL(listing) {
 		changed[line[len("XY "):]] = true
 	}
 	return changed, err
@@ -19,18 +19,18 @@ func (c Client) ChangedPaths(ctx context.Context) (map[string]bool, error) {
 
 // TrackedFilesNamed lists the tracked files, in any folder, whose name is name in any case. name must have no wildcard.
 func (c Client) TrackedFilesNamed(ctx context.Context, name string) ([]string, error) {
-	listing, err := c.Run(ctx, "ls-files", "-z", "--", ":(top,glob,icase)**/"+name)
-	return Fields(listing), err
+	listing, err := c.run(ctx, "ls-files", "-z", "--", ":(top,glob,icase)**/"+name)
+	return splitAtNUL(listing), err
 }
 
 // ResetIndexTo makes the index hold tree. Entries that are right already keep their stat data.
 func (c Client) ResetIndexTo(ctx context.Context, tree string) error {
 	// Usually the index is right as it is, and asking is much quicker than reading the tree.
-	_, err := c.Run(ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--")
+	_, err := c.run(ctx, "diff-index", "--cached", "--quiet", "--ita-visible-in-index", "--ignore-submodules=none", tree, "--")
 	if err == nil {
 		return nil
 	}
-	_, err = c.Run(ctx, "read-tree", "--reset", "--no-recurse-submodules", tree)
+	_, err = c.run(ctx, "read-tree", "--reset", "--no-recurse-submodules", tree)
 	return err
 }
 
@@ -44,13 +44,13 @@ type Difference struct {
 
 // IndexDifferences compares the index with tree. An intent to add does not count.
 func (c Client) IndexDifferences(ctx context.Context, tree string) ([]Difference, error) {
-	listing, err := c.Run(ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
+	listing, err := c.run(ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev",
 		"--ita-invisible-in-index", "--ignore-submodules=none", tree)
 	if err != nil {
 		return nil, err
 	}
 	var differences []Difference
-	for fields := Fields(listing); len(fields) >= 2; fields = fields[2:] {
+	for fields := splitAtNUL(listing); len(fields) >= 2; fields = fields[2:] {
 		summary := strings.Fields(strings.TrimPrefix(fields[0], ":"))
 		oldMode, newMode, oldID, newID := summary[0], summary[1], summary[2], summary[3]
 		differences = append(differences, Difference{
