@@ -59,8 +59,11 @@ func (p *program) readCodexPatch(args []string) (*patch.Patch, error) {
 		return patch.Parse([]byte(args[0]))
 	}
 	input, err := p.readInput(stdinName, "patch")
+	if err != nil {
+		return nil, err
+	}
 	if len(input) == 0 {
-		return nil, cmp.Or(err, usageError(usage, ""))
+		return nil, usageError(usage, "")
 	}
 	return patch.Parse(input)
 }

@@ -24,8 +24,8 @@ const (
 	backspace = "\x7f"
 )
 
-// typeInto runs apply on a terminal, sends keys once it has asked for them, and returns its exit status.
-func typeInto(r *gittest.Repo, keys string, args ...string) int {
+// typeInto runs a command on a terminal, sends keys once it has asked for them, and returns its exit status.
+func typeInto(r *gittest.Repo, keys, program string, args ...string) int {
 	keyboard, terminal, err := pty.Open()
 	gittest.Must(r, err)
 	defer func() { _ = terminal.Close() }()
@@ -36,7 +36,7 @@ func typeInto(r *gittest.Repo, keys string, args ...string) int {
 		return *now
 	}
 	usual := state()
-	cmd := r.Command("git-codex-patch", append([]string{"apply"}, args...)...)
+	cmd := r.Command(program, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	gittest.Must(r, cmd.Start())
 	watchdog := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
@@ -68,7 +68,7 @@ func TestAPasteIsReadWhole(t *testing.T) {
 		"corrected by hand":  strings.Replace(text, "+\tsecond", corrected, 1) + ctrlD,
 	} {
 		r := gittest.New(t, nil)
-		gittest.Equal(t, "the exit status with "+name, typeInto(r, keys), 0)
+		gittest.Equal(t, "the exit status with "+name, typeInto(r, keys, "git-codex-patch", "apply"), 0)
 		gittest.Same(t, name, gittest.Files{"f": r.Read("f")}, gittest.Files{"f": content})
 	}
 }
@@ -78,13 +78,16 @@ func TestAPasteIsReadWholeFromATerminalNamedByItsPath(t *testing.T) {
 	r := gittest.New(t, nil)
 	content := strings.Repeat("x", 6000) + "\n"
 	keys := gittest.Envelope(gittest.Add("f", content)) + ctrlD
-	gittest.Equal(t, "the exit status", typeInto(r, keys, "/dev/stdin"), 0)
+	gittest.Equal(t, "the exit status", typeInto(r, keys, "git-codex-patch", "apply", "/dev/stdin"), 0)
 	gittest.Equal(t, "the size", len(r.Read("f")), len(content))
 }
 
 func TestCtrlCDropsThePaste(t *testing.T) {
 	gittest.Install(t)
-	r := gittest.New(t, nil)
-	gittest.Equal(t, "the exit status", typeInto(r, gittest.Envelope(gittest.Add("f", ""))+ctrlC), 130)
-	gittest.Equal(t, "the status", r.Git("status", "--short"), "")
+	keys := gittest.Envelope(gittest.Add("f", "")) + ctrlC
+	for _, command := range [][]string{{"git-codex-patch", "apply"}, {"apply_patch"}} {
+		r := gittest.New(t, nil)
+		gittest.Equal(t, "the exit status of "+command[0], typeInto(r, keys, command[0], command[1:]...), 130)
+		gittest.Equal(t, "the status after "+command[0], r.Git("status", "--short"), "")
+	}
 }
