@@ -196,6 +196,7 @@ func TestRefusals(t *testing.T) {
 		"broken JSON":           {`{"input": "*** Begin`, patch.CodeSyntax, 1, "JSON"},
 		"another command":       {`{"command": ["echo", ` + quoted(bare) + `]}`, patch.CodeNotAPatch, 1, "echo"},
 		"an item is no patch":   {`[{"input": ` + quoted(bare) + `}, {"type": "message"}]`, patch.CodeNotAPatch, 1, "item 2"},
+		"an item is broken":     {`[{"cmd": ` + quoted(heredoc) + `}, ` + quoted("```json\n{\"input\": \"*** Begin Patch\n```\n") + `]`, patch.CodeSyntax, 1, "item 2"},
 		"header inside a diff":  {`{"operation": {"type": "update_file", "path": "f", "diff": "-a\n*** Delete File: g"}}`, patch.CodeSyntax, 2, "header"},
 	} {
 		t.Run(name, func(t *testing.T) {
