@@ -69,6 +69,9 @@ func (f *FS) Rename(from, to string) error {
 	if err != nil {
 		return err
 	}
+	release := f.hold(to)
+	defer release()
+
 	rename := func() error { return f.root.Rename(from, to) }
 	err = osfile.WhileInUse(rename)
 	lacksFolder := errors.Is(err, fs.ErrNotExist) && exists(f.root.Lstat, from)
