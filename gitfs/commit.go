@@ -74,29 +74,31 @@ func commitApplications(ctx context.Context, ws *workspace, opts ReviewOptions) 
 	if err != nil {
 		return noResult(), err
 	}
-
-	var delta patch.Delta
-	final := planned
 	if opts.DryRun {
-		delta, err = commitAsDelta(ctx, ws, planned)
-	} else {
-		delta = patch.NewDelta(staging.Basis.Changes.List)
-		final.staging, err = ws.stager.Run(ctx, stage.Job{Plan: keepWhollyStaged(ctx, planned.staging)})
+		delta, err := commitAsDelta(ctx, ws, planned)
+		if err != nil {
+			return noResult(), err
+		}
+		return reportCommit(delta, planned.staging, changedPaths), nil
 	}
+
+	staged, err := ws.stager.Run(ctx, stage.Job{Plan: keepWhollyStaged(ctx, planned.staging)})
 	if err != nil {
 		return noResult(), err
 	}
+	result := reportCommit(patch.NewDelta(staged.Basis.Changes.List), staged, changedPaths)
+	return commitStaged(ctx, ws, maker, decided{staging: staged, draft: planned.draft}, result, records...)
+}
 
+// reportCommit is the result so far. It names the user's other changes, which changedPaths has looked for meanwhile.
+func reportCommit(delta patch.Delta, plan *stage.Plan, changedPaths func() (map[string]bool, error)) *Result {
 	result := resultOf(delta)
-	result.Unstaged = unstagedBy(staging)
-	changed, _ := changedPaths() // only for a note
-	if others := changedBeyondCommit(changed, final.staging); len(others) > 0 {
+	result.Unstaged = unstagedBy(plan)
+	changed, _ := changedPaths() // it is only for a note
+	if others := changedBeyondCommit(changed, plan); len(others) > 0 {
 		result.Notes = []string{"left out, as no application made these changes: " + quote.List(others)}
 	}
-	if opts.DryRun {
-		return result, nil
-	}
-	return commitStaged(ctx, ws, maker, final, result, records...)
+	return result
 }
 
 // applicationsToCommit returns the uncommitted ones, oldest first. It refuses one that stopped halfway, unless forced.

@@ -32,7 +32,9 @@ func prepareCommit(ctx context.Context, ws *workspace, maker *commit.Maker, stag
 }
 
 // commitStaged makes the commit of what has been staged, and returns the result so far with that added.
-func commitStaged(ctx context.Context, ws *workspace, maker *commit.Maker, staged decided, soFar *Result, records ...*record.Record) (*Result, error) {
+func commitStaged(
+	ctx context.Context, ws *workspace, maker *commit.Maker, staged decided, soFar *Result, records ...*record.Record,
+) (*Result, error) {
 	ws.progress("Committing")
 	outcome, err := maker.Make(ctx, staged.draft, staged.staging, records)
 	result := *soFar

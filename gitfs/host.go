@@ -49,7 +49,9 @@ func withGitsKnowledge(ctx context.Context, ws *workspace, opts patch.Options, s
 }
 
 // look reads the index for transitions, as it was before the run that they resume.
-func look(ctx context.Context, ws *workspace, transitions []patch.Transition, opts StageOptions, stopped recording.Stopped) (stage.Basis, error) {
+func look(
+	ctx context.Context, ws *workspace, transitions []patch.Transition, opts StageOptions, stopped recording.Stopped,
+) (stage.Basis, error) {
 	basis, err := ws.stager.Look(ctx, transitions, stage.Options(opts))
 	if err != nil {
 		return stage.Basis{}, err

@@ -33,7 +33,8 @@ func TestReplayHistory(t *testing.T) {
 			_, err := repo.Apply(t.Context(), gittest.Parse(t, text), gitfs.ApplyOptions{StageOptions: gitfs.StageOptions{IncludeIgnored: true}})
 			gittest.Must(t, err)
 		}
-		if byHand += len(inexpressible) / 2; len(inexpressible) > 0 {
+		byHand += len(inexpressible) / 2
+		if len(inexpressible) > 0 {
 			r.Git(append([]string{"--literal-pathspecs", "restore", "--staged", "--worktree", "--source", commit, "--"}, inexpressible...)...)
 		}
 		gittest.Equal(t, "the tree after "+commit, r.Git("write-tree"), r.Git("rev-parse", commit+"^{tree}"))

@@ -37,14 +37,14 @@ type Reason string
 
 // The reasons for leaving a change out.
 const (
-	Overlap      = Reason(stage.Overlap)      // the user's own edits overlap it
-	Untracked    = Reason(stage.Untracked)    // git did not have the file before
-	Ignored      = Reason(stage.Ignored)      // it is ignored and untracked
-	Unmerged     = Reason(stage.Unmerged)     // it has an unresolved conflict
-	Submodule    = Reason(stage.Submodule)    // it lies in another repository
-	SkipWorktree = Reason(stage.SkipWorktree) // git is told not to look at it
-	NoStage      = Reason(stage.NoStage)      // staging was not asked for, or there is no repository
-	StageFailed  = Reason(stage.Failed)       // the index could not be updated
+	Overlap      Reason = Reason(stage.Overlap)      // the user's own edits overlap it
+	Untracked    Reason = Reason(stage.Untracked)    // git did not have the file before
+	Ignored      Reason = Reason(stage.Ignored)      // it is ignored and untracked
+	Unmerged     Reason = Reason(stage.Unmerged)     // it has an unresolved conflict
+	Submodule    Reason = Reason(stage.Submodule)    // it lies in another repository
+	SkipWorktree Reason = Reason(stage.SkipWorktree) // git is told not to look at it
+	NoStage      Reason = Reason(stage.NoStage)      // staging was not asked for, or there is no repository
+	StageFailed  Reason = Reason(stage.Failed)       // the index could not be updated
 )
 
 // Explain says what the reason means, in words that can follow a path.

@@ -125,31 +125,52 @@ func TestDeltaMatchesDiskWhateverFails(t *testing.T) {
 	p := gittest.Parse(t, gittest.Envelope(
 		replace("a", "A", "A2"), add("new/deep/n", "N\n"), gittest.Update("b", "moved/b", "-B\n+B2\n"), remove("d/e"), move("c", "f"),
 		move("g", "t"), move("h", "g"), move("t", "h"), move("i", "i/i"), move("j/k", "j"), move("l", "m"), remove("r"), add("r", "R2\n")))
-	for mode := range 8 {
-		atomically, late, persistent := mode&1 != 0, mode&2 != 0, mode&4 != 0
+	for _, mode := range allFailureModes() {
 		for failing := 1; ; failing++ {
 			disk := fill(t, osfs.New(t.TempDir()), before)
-			fsys := &faulty{Filesystem: disk, late: late, fails: func(call int, _ string) bool { return call == failing || persistent && call > failing }}
-			delta, err := patch.Apply(t.Context(), fsys, p, patch.Options{Force: true, Atomic: atomically})
-			what := fmt.Sprintf("mode %d, call %d, %s, %v", mode, failing, summary(delta), err)
+			fails := func(call int, _ string) bool { return call == failing || mode.persistent && call > failing }
+			fsys := &faulty{Filesystem: disk, late: mode.late, fails: fails}
+			delta, err := patch.Apply(t.Context(), fsys, p, patch.Options{Force: true, Atomic: mode.atomic})
+
+			what := fmt.Sprintf("%+v, call %d, %s, %v", mode, failing, summary(delta), err)
 			got := contentsOf(t, disk)
 			if delta.Exact {
 				gittest.Same(t, what, got, replay(t, before, delta))
 			}
-			if err != nil && atomically && !persistent && !strings.Contains(err.Error(), "roll back") {
+			if !mode.persistent {
+				checkNothingLost(t, what, got)
+			}
+			couldRollBack := err != nil && !mode.persistent && !strings.Contains(err.Error(), "roll back")
+			if mode.atomic && couldRollBack {
 				gittest.Same(t, what, got, before)
 			}
-			if all := fmt.Sprint(got); !persistent {
-				for _, content := range []string{"A", "B", "C", "G", "H", "I", "K", "R"} {
-					if !strings.Contains(all, ":"+content) {
-						t.Fatalf("%s: lost %s: %q", what, content, got)
-					}
-				}
-			}
-			if int(fsys.calls.Load()) < failing {
+			if int(fsys.calls.Load()) < failing { // every call has had its turn to fail
 				gittest.Must(t, err)
 				break
 			}
+		}
+	}
+}
+
+type failureMode struct {
+	atomic     bool
+	late       bool // a failing call has its effect all the same
+	persistent bool // every call after the first that fails does too
+}
+
+func allFailureModes() (modes []failureMode) {
+	for bits := range 8 {
+		modes = append(modes, failureMode{atomic: bits&1 != 0, late: bits&2 != 0, persistent: bits&4 != 0})
+	}
+	return modes
+}
+
+// checkNothingLost looks for each content that the patch keeps, under any name.
+func checkNothingLost(t *testing.T, what string, got files) {
+	all := fmt.Sprint(got)
+	for _, content := range []string{"A", "B", "C", "G", "H", "I", "K", "R"} {
+		if !strings.Contains(all, ":"+content) {
+			t.Fatalf("%s: lost %s: %q", what, content, got)
 		}
 	}
 }

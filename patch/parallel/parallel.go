@@ -18,10 +18,12 @@ func Each(count int, work func(i int) error) error {
 func Limited(count, workers int, work func(i int) error) error {
 	var next atomic.Int64
 	errs := make([]error, count)
+	take := func() int { return int(next.Add(1)) - 1 }
 	run := func() {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			if errs[i] = work(i); errs[i] != nil {
-				next.Store(int64(count))
+		for i := take(); i < count; i = take() {
+			errs[i] = work(i)
+			if errs[i] != nil {
+				next.Store(int64(count)) // so that no worker takes another
 			}
 		}
 	}

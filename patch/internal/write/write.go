@@ -65,7 +65,8 @@ func (j Job) Run(ctx context.Context) Outcome {
 		// A file that left its old path and never reached its new one must go back. So must one
 		// that was written while an earlier one failed, since a delta is always a start of the patch.
 		isStranded := t.destination != nil && !t.destination.made
-		if outcome.Failure != nil && (j.Atomic || isStranded || t.madeAfterFailure) {
+		mustGoBack := j.Atomic || isStranded || t.madeAfterFailure
+		if outcome.Failure != nil && mustGoBack {
 			cannotStay[t.step] = true
 		}
 	}
