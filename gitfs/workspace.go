@@ -60,19 +60,15 @@ func (r *Repository) openToWrite(ctx context.Context, feedback Feedback) (*works
 	if err != nil {
 		return nil, err
 	}
-	ws := r.assemble(userHome, ours, feedback)
-	ws.index.Prefetch()
-	return ws, nil
+	return r.assemble(userHome, ours, feedback), nil
 }
 
 // openUnlessDry is [Repository.openToWrite], except for a dry run.
 func (r *Repository) openUnlessDry(ctx context.Context, dryRun bool, feedback Feedback) (*workspace, error) {
-	if !dryRun {
-		return r.openToWrite(ctx, feedback)
+	if dryRun {
+		return r.openToRead(), nil
 	}
-	ws := r.openToRead()
-	ws.index.Prefetch()
-	return ws, nil
+	return r.openToWrite(ctx, feedback)
 }
 
 // assemble reads and starts nothing; each part does that when it is first used.

@@ -17,7 +17,7 @@ func render(doc *document, replacements []replacement, rules policy) ([]byte, []
 		rewritesEndings: rules.convertsToLF && strings.Contains(old.Body(), "\r"),
 	}
 	mostBytes := len(doc.bom) + len(old.Body()) + len(r.newline) + r.addedBytes(replacements)
-	r.out = fsfile.NewBuffer(mostBytes)[:0]
+	r.out = make([]byte, 0, mostBytes)
 	r.out = append(r.out, doc.bom...)
 
 	spans := make([]fsfile.Span, 0, len(replacements))

@@ -90,7 +90,7 @@ func (f *File) Bytes() ([]byte, error) {
 	if f.content.source == nil {
 		return f.content.data, f.content.err
 	}
-	data := NewBuffer(int(f.Size()))
+	data := make([]byte, f.Size())
 	_, err := io.ReadFull(f.Reader(), data)
 	return data, err
 }

@@ -8,7 +8,6 @@ package index
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/git"
@@ -34,9 +33,8 @@ type Options struct {
 type File struct {
 	opts Options
 
-	prefetching sync.WaitGroup
-	current     *version // nil until the first read
-	generation  int      // counts the times that the index has been read
+	current    *version // nil until the first read
+	generation int      // counts the times that the index has been read
 }
 
 // View is what the index said about some paths at one moment.
@@ -50,14 +48,8 @@ type View struct {
 // Open returns the index of a repository. It reads nothing yet.
 func Open(opts Options) *File { return &File{opts: opts} }
 
-// Prefetch starts to read the index, so that the caller can do something else meanwhile.
-func (f *File) Prefetch() {
-	f.prefetching.Go(func() { _ = f.reread() }) // the next query meets the error again
-}
-
 // Close releases the memory that holds the index.
 func (f *File) Close() {
-	f.prefetching.Wait()
 	if f.current != nil {
 		f.current.close()
 	}
@@ -88,7 +80,6 @@ func (f *File) View(ctx context.Context, paths []string) (View, error) {
 
 // freshen reads the index, unless what has been read is still current.
 func (f *File) freshen() error {
-	f.prefetching.Wait()
 	if f.current == nil || f.current.file.Stale() {
 		return f.reread()
 	}

@@ -20,7 +20,6 @@ func (f *File) WaitUnlocked(ctx context.Context) error {
 // Anticipate may start on the work of an Update with such updates, whose ids and
 // stat data can still be missing. A wrong guess costs only the time.
 func (f *File) Anticipate(updates []git.Update) {
-	f.prefetching.Wait()
 	if f.current != nil {
 		f.current.writer.anticipate(updates)
 	}
@@ -56,7 +55,6 @@ func (f *File) writeDraft(ctx context.Context, draft string, seen View, updates 
 
 // entriesSince returns the present entries of the updates' paths. It asks again only if seen is out of date.
 func (f *File) entriesSince(ctx context.Context, seen View, updates []git.Update) (git.Entries, error) {
-	f.prefetching.Wait()
 	isLatest := f.current != nil && seen.generation == f.generation
 	if isLatest && !f.current.file.Stale() {
 		return seen.Entries, nil
