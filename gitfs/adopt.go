@@ -31,15 +31,15 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	if expected == nil {
 		return noResult(), failure.Wrap(CodeRecord, "read the noted patch", err)
 	}
-	result, err := adopt(ctx, ws, expected)
+	result, err := stageWhatHappened(ctx, ws, expected)
 	if result.ID == NoRecord {
 		expected.Discard()
 	}
 	return result, err
 }
 
-// adopt finds what has happened, makes rec the record of that, and stages it.
-func adopt(ctx context.Context, ws *workspace, rec *record.Record) (*Result, error) {
+// stageWhatHappened finds how much of rec has come true, makes rec the record of that, and stages it.
+func stageWhatHappened(ctx context.Context, ws *workspace, rec *record.Record) (*Result, error) {
 	delta, err := fulfilled(ctx, ws, rec)
 	if err != nil || len(delta.Transitions) == 0 {
 		return noResult(), err

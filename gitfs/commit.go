@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"git-codex-patch/gitfs/internal/commit"
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
@@ -35,18 +36,19 @@ func (r *Repository) Commit(ctx context.Context, opts ReviewOptions) (*Result, e
 	if err != nil {
 		return noResult(), err
 	}
-	ws, err := r.openUnlessDry(ctx, opts.DryRun, opts.Feedback)
-	if err != nil {
-		return noResult(), err
-	}
-	result, err := commitApplications(ctx, ws, opts)
-	ws.close()
+	result, err := r.commitInTurn(ctx, opts)
 	r.maintainAfter(ctx, result)
 	return result, err
 }
 
-// commitApplications finds the applications, decides, stages and commits, in that order.
-func commitApplications(ctx context.Context, ws *workspace, opts ReviewOptions) (*Result, error) {
+// commitInTurn finds the applications, and commits them if there are any.
+func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Result, error) {
+	ws, err := r.openUnlessDry(ctx, opts.DryRun, opts.Feedback)
+	if err != nil {
+		return noResult(), err
+	}
+	defer ws.close()
+
 	ws.progress("Reading the record")
 	hooks := ws.hooks
 	if opts.Force {
@@ -63,6 +65,11 @@ func commitApplications(ctx context.Context, ws *workspace, opts ReviewOptions) 
 		result.Notes = []string{"nothing to commit: no application is uncommitted"}
 		return result, nil
 	}
+	return commitRecords(ctx, ws, maker, records, opts)
+}
+
+// commitRecords decides, stages and commits, in that order.
+func commitRecords(ctx context.Context, ws *workspace, maker *commit.Maker, records []*record.Record, opts ReviewOptions) (*Result, error) {
 	changedPaths := parallel.Start(func() (map[string]bool, error) { return ws.git.ChangedPaths(ctx) })
 	defer func() { _, _ = changedPaths() }()
 

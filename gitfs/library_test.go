@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,4 +99,30 @@ func TestAConfiguredHookRunsOnlyOnTheRealIndex(t *testing.T) {
 	_, err := applyHunks(t, open(r), gitfs.ApplyOptions{Commit: &gitfs.CommitOptions{}}, gittest.Replace("f", "1", "one"))
 	gittest.Must(t, err)
 	gittest.Equal(t, "the hook's runs", r.Read("../log"), "index\n")
+}
+
+func TestAPanicInACallbackEndsTheTurn(t *testing.T) {
+	repo := open(gittest.New(t, nil))
+	_, err := applyHunks(t, repo, gitfs.ApplyOptions{}, gittest.Add("first", ""))
+	gittest.Must(t, err)
+	panicky := gitfs.Feedback{Progress: func(step string) {
+		if !strings.HasPrefix(step, "Waiting") {
+			panic(step)
+		}
+	}}
+	for name, operation := range map[string]func(){
+		"apply":  func() { _, _ = applyHunks(t, repo, gitfs.ApplyOptions{Feedback: panicky}, gittest.Add("f", "")) },
+		"commit": func() { _, _ = repo.Commit(t.Context(), gitfs.ReviewOptions{Feedback: panicky}) },
+		"undo":   func() { _, _ = repo.Undo(t.Context(), gitfs.UndoOptions{Feedback: panicky}) },
+	} {
+		gittest.Equal(t, "whether "+name+" panicked", panics(operation), true)
+		_, err := applyHunks(t, repo, gitfs.ApplyOptions{}, gittest.Add("after-"+name, ""))
+		gittest.Must(t, err)
+	}
+}
+
+func panics(operation func()) (panicked bool) {
+	defer func() { panicked = recover() != nil }()
+	operation()
+	return false
 }

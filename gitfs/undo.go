@@ -1,10 +1,8 @@
 package gitfs
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 
 	"git-codex-patch/gitfs/internal/failure"
@@ -75,20 +73,16 @@ func undo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Opti
 		return nothing, err
 	}
 	plan := patch.Restore(ws.worktree, staging.Basis.Changes.List, foldersToKeep(target.record, opts.Dir), opts)
-	if err := cmp.Or(plan.Err(), ws.stager.Expect(ctx, staging)); err != nil {
+	if err := plan.Err(); err != nil {
 		return nothing, err
 	}
+	if err := ws.index.WaitUnlocked(ctx); err != nil {
+		return nothing, err
+	}
+	ws.stager.Anticipate(staging)
 
-	rec := &record.Record{
-		TempPrefix: plan.Footprint.TempPrefix,
-		Folders:    recording.FoldersToRecord(plan.Footprint.Folders),
-		Undoes:     target.record.ID,
-		Commit:     move,
-	}
-	if err := ws.recorder.Describe(ctx, rec, staging.Basis); err != nil {
-		return nothing, err
-	}
-	if err := ws.recorder.AddAhead(ctx, rec, staging.Basis, nil); err != nil {
+	rec, err := recordUndo(ctx, ws, target.record, plan.Footprint, staging.Basis, move)
+	if err != nil {
 		return nothing, err
 	}
 
@@ -114,62 +108,20 @@ func undo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Opti
 	return result, failure.Wrap(CodeRecord, "finish the undo record", errors.Join(markErr, rec.Close()))
 }
 
-// undoTarget is the record to take back.
-type undoTarget struct {
-	record *record.Record
-	// resumed is the stopped run that it was killed while resuming, if any.
-	resumed *record.Record
-}
-
-func findUndoTarget(ws *workspace, id int) (undoTarget, error) {
-	rec, err := findRecordToUndo(ws, id)
-	if err != nil {
-		return undoTarget{}, err
+// recordUndo adds the record of an undo that is about to be written, so that it can be undone in its turn.
+func recordUndo(
+	ctx context.Context, ws *workspace, target *record.Record, footprint patch.Footprint, basis stage.Basis, move *record.Commit,
+) (*record.Record, error) {
+	rec := &record.Record{
+		TempPrefix: footprint.TempPrefix,
+		Folders:    recording.FoldersToRecord(footprint.Folders),
+		Undoes:     target.ID,
+		Commit:     move,
 	}
-	ws.recorder.ClearLeftovers(rec)
-	target := undoTarget{record: rec}
-	if rec.Resumes != 0 {
-		target.resumed, _ = ws.recorder.Journal.Find(rec.Resumes) // it is gone unless rec's run was killed
+	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
+		return nil, err
 	}
-	return target, nil
-}
-
-func findRecordToUndo(ws *workspace, id int) (*record.Record, error) {
-	if id == NoRecord {
-		return nil, nothingToUndo("that operation recorded nothing, so there is nothing to undo", "")
-	}
-	if id == 0 {
-		return newestApplication(ws)
-	}
-	rec, err := ws.recorder.Journal.Find(id)
-	switch {
-	case err != nil:
-		return nil, unreadableRecord(err)
-	case rec == nil:
-		return nil, nothingToUndo(fmt.Sprintf("there is no application %d", id), "'git codex-patch log' lists them")
-	case rec.Undone:
-		return nil, nothingToUndo(fmt.Sprintf("application %d is already undone", id),
-			"to apply it again, undo its undo; 'git codex-patch log' has the id")
-	}
-	return rec, nil
-}
-
-// newestApplication passes over undos and what they have undone. One of those may have been killed, so it tidies up after them.
-func newestApplication(ws *workspace) (*record.Record, error) {
-	for rec, err := range ws.recorder.Journal.All() {
-		if err != nil {
-			return nil, unreadableRecord(err)
-		}
-		if rec.Undoes == 0 && !rec.Undone {
-			return rec, nil
-		}
-		ws.recorder.ClearLeftovers(rec)
-	}
-	return nil, nothingToUndo("there is no application to undo", "")
-}
-
-func nothingToUndo(message, hint string) error {
-	return failure.New(CodeNothingToUndo, "", message, hint)
+	return rec, ws.recorder.AddAhead(ctx, rec, basis, nil)
 }
 
 // foldersToKeep returns those that were there before rec, and the one that the user is in.
@@ -194,28 +146,4 @@ func restore(ctx context.Context, ws *workspace, plan *patch.Plan, staging *stag
 		return left, errors.Join(err, rollbackErr)
 	}
 	return written, nil
-}
-
-// markUndone also follows a chain of undos: if 3 undid 2, which undid 1, then undoing 3 puts 2 in force again, and 1 out of it.
-func markUndone(journal record.Journal, target undoTarget) error {
-	if target.resumed != nil {
-		target.resumed.Discard()
-	}
-	undone := true
-	for rec := target.record; rec != nil; undone = !undone {
-		rec.Undone = undone
-		if err := rec.Save(); err != nil {
-			return err
-		}
-		undoesEarlier := rec.Undoes > 0 && rec.Undoes < rec.ID
-		if !undoesEarlier {
-			return nil
-		}
-		var err error
-		rec, err = journal.Find(rec.Undoes)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

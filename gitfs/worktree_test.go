@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-billy/v5/util"
 
 	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/patch"
 )
 
 func TestFilesystemIsConfined(t *testing.T) {
@@ -66,4 +67,12 @@ func TestFilesystemDoesWhatBillysOwnDoes(t *testing.T) {
 	}
 	gittest.Equal(t, "the walk", walks[0], walks[1])
 	gittest.Equal(t, "the walk", walks[0], "/ /linked /linked/l=T /renamed /renamed/deep /renamed/deep/f=F /top=T /written ")
+}
+
+func TestFilesystemRefusesWithACode(t *testing.T) {
+	fsys := open(gittest.New(t, nil)).Filesystem()
+	for name, want := range map[string]patch.Code{"../outside": patch.CodeOutside, ".git/config": patch.CodeProtected} {
+		_, err := fsys.Open(name)
+		gittest.Equal(t, "the code for "+name, firstCode(err), want)
+	}
 }

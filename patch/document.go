@@ -24,7 +24,7 @@ func openDocument(file *File, rules policy) (*document, *Error) {
 	if err := checkFileSize(file.Size()); err != nil {
 		return nil, err
 	}
-	data, err := file.Load()
+	data, err := fsfile.Load(file)
 	if err != nil {
 		return nil, ioError("read", err)
 	}

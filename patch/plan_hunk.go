@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -13,12 +14,23 @@ import (
 // hunkResult is what planning one hunk has found.
 type hunkResult struct {
 	paths []string // that it touches or would touch
-	notes []string
+	notes []Note
 	errs  Errors
 }
 
-// planHunk changes the tree only if the result has no errors.
+// planHunk plays hunk i onto the tree, and completes its errors with their place in the patch.
 func (p *planner) planHunk(i int) hunkResult {
+	result := p.play(i)
+	for _, err := range result.errs {
+		err.Hunk = i + 1
+		err.Path = cmp.Or(err.Path, p.hunks[i].Path)
+		err.PatchLine = cmp.Or(err.PatchLine, p.hunks[i].Line)
+	}
+	return result
+}
+
+// play changes the tree only if the result has no errors.
+func (p *planner) play(i int) hunkResult {
 	hunk := &p.hunks[i]
 	source, target, err := p.ends(hunk)
 	if err != nil {
@@ -109,7 +121,7 @@ func (p *planner) delete(hunk *Hunk, node *overlay.Node, number int) *Error {
 	return nil
 }
 
-func (p *planner) update(i int, source, target *overlay.Node) (notes []string, errs Errors) {
+func (p *planner) update(i int, source, target *overlay.Node) (notes []Note, errs Errors) {
 	hunk := &p.hunks[i]
 	file, err := p.existing(hunk, source)
 	if err != nil {
@@ -134,7 +146,10 @@ func (p *planner) update(i int, source, target *overlay.Node) (notes []string, e
 		result.notes = append(result.notes, "not moved, since this disk takes "+hunk.MoveTo+" for the same path")
 	}
 	p.tree.Put(target, result.file, origin, i+1)
-	return result.notes, nil
+	for _, message := range result.notes {
+		notes = append(notes, Note{Path: hunk.Path, Message: message})
+	}
+	return notes, nil
 }
 
 // applyChunks returns file, which is at node, with the chunks of hunk i applied.

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-git/go-billy/v5"
@@ -43,29 +42,34 @@ func (p *planner) planAll() draft {
 
 	var d draft
 	applied := 0
-	for i := range p.hunks {
-		result := p.planHunk(i)
-		d.paths = append(d.paths, result.paths)
-		if len(result.errs) > 0 && len(d.errs) == 0 {
-			d.steps, d.folders = p.tree.Steps()
-		}
-		d.errs = append(d.errs, p.located(result.errs, i)...)
+	for applied < len(p.hunks) {
+		d = d.with(p.planHunk(applied))
 		if len(d.errs) > 0 {
-			continue
+			break
 		}
 		applied++
-		for _, note := range result.notes {
-			d.notes = append(d.notes, Note{Path: p.hunks[i].Path, Message: note})
-		}
+	}
+	d.steps, d.folders = p.tree.Steps()
+	for later := applied + 1; later < len(p.hunks); later++ {
+		d = d.with(p.planHunk(later))
 	}
 
-	if len(d.errs) == 0 {
-		d.steps, d.folders = p.tree.Steps()
-	} else if p.opts.Atomic || applied == 0 || slices.ContainsFunc(d.errs, refusesWholePatch) {
+	nothingApplies := p.opts.Atomic || applied == 0 || slices.ContainsFunc(d.errs, refusesWholePatch)
+	if len(d.errs) > 0 && nothingApplies {
 		return draft{errs: d.errs, paths: d.paths, pending: p.hunksAfter(0)}
 	}
 	d.pending = p.hunksAfter(applied)
 	d.keep = p.currentFolder()
+	return d
+}
+
+// with adds the next hunk's result. Only the hunks that will apply get their notes.
+func (d draft) with(result hunkResult) draft {
+	d.paths = append(d.paths, result.paths)
+	d.errs = append(d.errs, result.errs...)
+	if len(d.errs) == 0 {
+		d.notes = append(d.notes, result.notes...)
+	}
 	return d
 }
 
@@ -79,16 +83,6 @@ func (p *planner) prepare() *Error {
 	}
 	p.editEarly()
 	return p.findRecoverable()
-}
-
-// located completes the errors of hunk i with their place in the patch.
-func (p *planner) located(errs Errors, i int) Errors {
-	for _, err := range errs {
-		err.Hunk = i + 1
-		err.Path = cmp.Or(err.Path, p.hunks[i].Path)
-		err.PatchLine = cmp.Or(err.PatchLine, p.hunks[i].Line)
-	}
-	return errs
 }
 
 // refusesWholePatch reports whether err suggests that the patch was meant for another place, so that none of it is safe.

@@ -273,6 +273,20 @@ func TestAPlanCanBeWrittenAgainAfterARollback(t *testing.T) {
 	gittest.Same(t, "the files", contentsOf(t, disk), after)
 }
 
+func TestFilesTooLargeToLoadCanBeWrittenAgainAfterARollback(t *testing.T) {
+	folder := gittest.Folder(t)
+	folder.Shell("head -c 17000000 /dev/zero >moved; cp moved deleted")
+	plan := patch.NewPlan(osfs.New(folder.Dir), gittest.Parse(t, gittest.Envelope(move("moved", "arrived"), remove("deleted"))), patch.Options{})
+	for range 2 {
+		delta, err := plan.Write(t.Context())
+		gittest.Must(t, err)
+		gittest.Equal(t, "the files", folder.Shell("ls"), "arrived\n")
+		_, err = delta.Receipt.Rollback()
+		gittest.Must(t, err)
+		gittest.Equal(t, "the bytes after the rollback", strings.TrimSpace(folder.Shell("cat moved deleted | wc -c")), "34000000")
+	}
+}
+
 func TestWritingLeavesThePlanAsItWas(t *testing.T) {
 	disk := fill(t, osfs.New(t.TempDir()), files{"a": "A\n", "b": "B\n"})
 	hunks := replace("a", "A", "1") + move("b", "c") + add("n", "N\n") + remove("absent")

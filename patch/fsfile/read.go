@@ -35,13 +35,13 @@ func Read(fsys billy.Filesystem, name string, info fs.FileInfo) (*File, error) {
 	if file.Size() > maxLoadedSize {
 		return file, nil
 	}
-	_, err = file.Load()
+	_, err = Load(file)
 	return file, errors.Join(err, handle.Close())
 }
 
 // Load is [File.Bytes], but keeps the bytes in memory from then on. It is for the
 // one who has read the file, before anyone else has it.
-func (f *File) Load() ([]byte, error) {
+func Load(f *File) ([]byte, error) {
 	data, err := f.Bytes()
 	if err != nil {
 		return nil, err

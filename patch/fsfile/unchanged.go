@@ -49,7 +49,7 @@ func (f *File) StandsFor(fsys billy.Filesystem, name string, info fs.FileInfo) (
 		return f.hasSameBytesAs(fsys, name, info)
 	}
 	// A large file is read through its handle, so f itself would show an edit that was made in place.
-	if _, loaded := f.Loaded(); !loaded {
+	if _, loaded := f.Loaded(); !loaded && !isAnotherFile(info, f.Stat) {
 		return false, nil
 	}
 	if info.Mode() != f.Stat.Mode() || info.Size() != f.Stat.Size() {
@@ -60,6 +60,13 @@ func (f *File) StandsFor(fsys billy.Filesystem, name string, info fs.FileInfo) (
 		return false, err
 	}
 	return now.Equal(f) && reflect.DeepEqual(now.Access, f.Access), nil
+}
+
+// isAnotherFile is false when in doubt.
+func isAnotherFile(one, other fs.FileInfo) bool {
+	first, isUnix := unixstat.Of(one)
+	second, _ := unixstat.Of(other)
+	return isUnix && !first.SameFile(second)
 }
 
 // hasSameBytesAs is for a file that looks unchanged. An edit can keep the size and the

@@ -18,6 +18,9 @@ const maxLinks = 40
 // ErrAbsolutePath is behind the refusal of an absolute path that lies outside the root.
 var ErrAbsolutePath = errors.New("an absolute path outside the root")
 
+// Refusal is the error of [Resolve] and [ReadFiles] for a path that they cannot or must not look up. Its code is a patch.Code.
+type Refusal = fault.Fault
+
 // A Locator is a filesystem that knows which absolute paths lead into it. For
 // any other, they are those that start with its Root.
 type Locator interface {

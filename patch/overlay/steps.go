@@ -6,7 +6,7 @@ import (
 	"git-codex-patch/patch/fsfile"
 )
 
-// Step takes one path from what is on disk to its final state, in one go. Nothing changes a step once it is made.
+// Step takes one path from what is on disk to its final state, in one go. Writing does not change it.
 type Step struct {
 	// Path is slash-separated, from the root, with no link on the way.
 	Path string

@@ -62,55 +62,63 @@ type Outcome struct {
 
 // Make commits the Commit decisions of staged, the plan that staging has returned, and notes the commits in records.
 func (m *Maker) Make(ctx context.Context, draft *Draft, staged *stage.Plan, records []*record.Record) (Outcome, error) {
-	var outcome Outcome
 	updates := staged.Commit.Updates(staged.Basis.Changes, draft.Parent.Entries)
 	if len(updates) == 0 {
 		return Outcome{Notes: []string{"no commit was made, since it would have been empty"}}, nil
 	}
-	tree, err := draft.Parent.treeWith(ctx, updates)
+	planned, err := draft.Parent.treeWith(ctx, updates)
 	if err != nil {
-		return outcome, err
+		return Outcome{}, err
 	}
-
-	hooks, err := m.Hooks.Begin(ctx, commithooks.Commit{Tree: tree, Plan: staged, Author: draft.people.Author, NoVerify: m.Options.NoVerify})
+	hooks, err := m.Hooks.Begin(ctx, commithooks.Commit{Tree: planned, Plan: staged, Author: draft.people.Author, NoVerify: m.Options.NoVerify})
 	if err != nil {
-		return outcome, err
+		return Outcome{}, err
 	}
 	defer hooks.End()
+
 	edits, err := hooks.PreCommit(ctx, records)
 	if err != nil {
-		return outcome, err
+		return Outcome{}, err
 	}
+	var notes []string
+	tree := planned
 	if len(edits) > 0 {
 		tree, err = draft.Parent.treeWith(ctx, slices.Concat(updates, edits))
 		if err != nil {
-			return outcome, err
+			return Outcome{}, err
 		}
-		outcome.Notes = append(outcome.Notes, "the pre-commit hook changed "+quote.List(git.PathsOf(edits)))
+		notes = append(notes, "the pre-commit hook changed "+quote.List(git.PathsOf(edits)))
 	}
 	if tree == draft.Parent.tree.ID {
-		outcome.Notes = append(outcome.Notes, "no commit was made, since the hook left it empty")
-		return outcome, nil
+		return Outcome{Notes: append(notes, "no commit was made, since the hook left it empty")}, nil
 	}
 
+	commits, err := m.commitTree(ctx, draft, staged, tree, hooks, records)
+	return Outcome{Commits: commits, Notes: notes}, err
+}
+
+// commitTree settles the messages, builds the commits that lead to tree, and publishes them.
+func (m *Maker) commitTree(
+	ctx context.Context, draft *Draft, staged *stage.Plan, tree string, hooks *commithooks.Run, records []*record.Record,
+) ([]string, error) {
 	contents, err := m.split(ctx, draft, staged, tree)
 	if err != nil {
-		return outcome, err
+		return nil, err
 	}
 	contents, err = withFinalMessages(ctx, contents, hooks, draft.composer)
 	if err != nil {
-		return outcome, err
+		return nil, err
 	}
 	built, err := m.build(ctx, draft, contents)
 	if err != nil {
-		return outcome, err
+		return nil, err
 	}
-	outcome.Commits, err = publish(ctx, m.Mover, draft.Parent.Head, built, records)
+	published, err := publish(ctx, m.Mover, draft.Parent.Head, built, records)
 	if err != nil {
-		return outcome, err
+		return published, err
 	}
 	hooks.PostCommit(ctx)
-	return outcome, nil
+	return published, nil
 }
 
 // withFinalMessages passes each message through the hooks that may change or reject it.

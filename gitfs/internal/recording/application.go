@@ -41,17 +41,17 @@ func (r *Recorder) Begin(ctx context.Context, a Application, basis stage.Basis, 
 
 // Finish makes rec say what has really happened. If that is nothing, the record goes, and kept is false.
 func (r *Recorder) Finish(rec *record.Record, a Application, written *patch.Delta) (kept bool, err error) {
-	isWhole := len(written.Pending) == 0
-	if !isWhole && written.Exact && !written.Receipt.Wrote {
+	switch {
+	case len(written.Pending) == 0:
+		err = rec.Close()
+	case !written.Exact:
+		// It stays as after a crash, when any planned file may have changed.
+	case written.Receipt.Wrote:
+		err = r.noteStop(rec, a, written)
+	default:
 		rec.Discard()
 		return false, nil
 	}
-
-	if isWhole {
-		err = rec.Close()
-	} else if written.Exact {
-		err = r.noteStop(rec, a, written)
-	} // otherwise it stays as after a crash, when any planned file may have changed
 	if err != nil {
 		return true, failure.Wrap(failure.Record, "finish the undo record", err)
 	}

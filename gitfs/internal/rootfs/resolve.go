@@ -1,12 +1,14 @@
 package rootfs
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"git-codex-patch/patch"
 	"git-codex-patch/patch/overlay"
 )
 
@@ -22,7 +24,7 @@ func (f *FS) resolve(name string, last overlay.FinalLink) (string, error) {
 	unchecked := &FS{root: f.root}
 	resolved, err := overlay.Resolve(unchecked, name, last, f.protected)
 	if err != nil {
-		return "", err
+		return "", withCode(err)
 	}
 	return path.Join(".", resolved), nil
 }
@@ -106,4 +108,13 @@ func (f *FS) below(absolute string) (inside string, ok bool) {
 func exists(lstat func(name string) (fs.FileInfo, error), name string) bool {
 	_, err := lstat(name)
 	return err == nil
+}
+
+// withCode gives the refusal of a path the form in which callers look for one.
+func withCode(err error) error {
+	var refusal *overlay.Refusal
+	if !errors.As(err, &refusal) {
+		return err
+	}
+	return &patch.Error{Code: patch.Code(refusal.Code), Path: refusal.Path, Message: refusal.Message, Hint: refusal.Hint, Err: refusal.Err}
 }

@@ -11,8 +11,12 @@ import (
 	"git-codex-patch/patch/fsfile"
 )
 
-// IsStagedAs reports whether entry is what staging file at path would give. It tries the cheapest proofs first.
+// IsStagedAs reports whether entry is what staging file at path would give. Either may be nil,
+// and no file gives no entry. It tries the cheapest proofs first.
 func (c *Converter) IsStagedAs(ctx context.Context, path string, file *fsfile.File, entry *git.Entry) (bool, error) {
+	if file == nil || entry == nil {
+		return file == nil && entry == nil, nil
+	}
 	if entry.Describes(file.Stat) {
 		return true, nil
 	}

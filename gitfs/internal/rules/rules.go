@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/blobs"
-	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/index"
 	"git-codex-patch/gitfs/internal/osfile"
@@ -85,7 +84,7 @@ func (r *Rules) changesTo(kind File, transitions []patch.Transition) map[string]
 func (r *Rules) shadowWorktree(names []string, choose func(name string, onDisk *fsfile.File) (*fsfile.File, error)) (git.Client, error) {
 	onDisk, err := r.Worktree.ReadFiles(names)
 	if err != nil {
-		return git.Client{}, failure.Wrap(patch.CodeIO, "read the rule files", err)
+		return git.Client{}, err
 	}
 	shadow, err := r.Scratch.NewFolder()
 	if err != nil {

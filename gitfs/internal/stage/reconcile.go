@@ -15,51 +15,61 @@ func (d decider) reconcile(ctx context.Context, decisions Decisions) {
 	}
 }
 
+// keepMovesWhole leaves out one end of a move if the other is left out, since half a move would read as a deletion or a copy.
 func (d decider) keepMovesWhole(ctx context.Context, decisions Decisions) (changed bool) {
-	for _, t := range d.basis.Changes.List {
-		if t.From == "" {
+	for _, move := range d.basis.Changes.List {
+		if move.From == "" {
 			continue
 		}
-		if path, revised, ok := d.reviseMove(ctx, t, decisions); ok {
-			decisions[path] = revised
+		sourceIsOut := decisions[move.From].Reason != ""
+		destinationIsOut := decisions[move.Path].LeftOut() != ""
+		if sourceIsOut && !destinationIsOut {
+			d.followSource(move, decisions)
+			changed = true
+		}
+		if destinationIsOut && !sourceIsOut && d.followDestination(ctx, move, decisions) {
 			changed = true
 		}
 	}
 	return changed
 }
 
-// reviseMove leaves out one end of the move t if the other is left out, since half a
-// move would read as a deletion or a copy. ok is false if both can stay as they are.
-func (d decider) reviseMove(ctx context.Context, t patch.Transition, decisions Decisions) (path string, revised Decision, ok bool) {
-	source := decisions[t.From]
-	destinationReason := decisions[t.Path].LeftOut()
-	sourceWasTracked := d.target[t.From] != nil
-	anotherTakesSource := d.basis.Changes.At(t.From).After != nil
-
-	if source.Reason != "" {
-		if destinationReason != "" {
-			return "", Decision{}, false
-		}
-		// a moves to b, and an untracked file takes the name a. Only that file stays out; to git, a is now empty.
-		if anotherTakesSource && source.Reason.isAboutUnknownFile() {
-			return t.From, Decision{NewcomerReason: source.Reason}, true
-		}
-		return t.Path, Decision{Reason: source.Reason}, true
+// followSource handles a move whose old path is left out.
+func (d decider) followSource(move patch.Transition, decisions Decisions) {
+	reason := decisions[move.From].Reason
+	// a moves to b, and an untracked file takes the name a. Only that file stays out; to git, a is now empty.
+	if d.isTakenOver(move.From) && reason.isAboutUnknownFile() {
+		decisions[move.From] = Decision{NewcomerReason: reason}
+		return
 	}
-
-	switch {
-	case destinationReason == "":
-		return "", Decision{}, false
-	case destinationReason == Ignored && sourceWasTracked:
-		// As with git add, a move to an ignored path is staged as a removal, unless that takes the user's edits too.
-		source.Reason = Overlap
-		return t.From, source, d.hasEditsToHoldBack(ctx, t.From)
-	case anotherTakesSource && !sourceWasTracked && destinationReason.isAboutUnknownFile():
-		// Git never knew the file that left, so the one that takes its name is simply new.
-		return "", Decision{}, false
-	}
-	return t.From, Decision{Reason: destinationReason}, true
+	decisions[move.Path] = Decision{Reason: reason}
 }
+
+// followDestination handles a move whose new path is left out.
+func (d decider) followDestination(ctx context.Context, move patch.Transition, decisions Decisions) (changed bool) {
+	reason := decisions[move.Path].LeftOut()
+	wasTracked := d.target[move.From] != nil
+
+	// As with git add, a move to an ignored path is staged as a removal, unless that takes the user's edits too.
+	if reason == Ignored && wasTracked {
+		if !d.hasEditsToHoldBack(ctx, move.From) {
+			return false
+		}
+		source := decisions[move.From]
+		source.Reason = Overlap
+		decisions[move.From] = source
+		return true
+	}
+	// Git never knew the file that left, so the one that takes its name is simply new.
+	if !wasTracked && reason.isAboutUnknownFile() && d.isTakenOver(move.From) {
+		return false
+	}
+	decisions[move.From] = Decision{Reason: reason}
+	return true
+}
+
+// isTakenOver reports whether another file takes a path that one has left.
+func (d decider) isTakenOver(path string) bool { return d.basis.Changes.At(path).After != nil }
 
 func (d decider) hasEditsToHoldBack(ctx context.Context, path string) bool {
 	return !d.basis.Options.WholeFiles && !d.basis.IsStagedAs(ctx, path, d.basis.Changes.At(path).Before, d.target[path])

@@ -1,21 +1,15 @@
 package stage
 
 import (
-	"context"
 	"io/fs"
 
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch"
 )
 
-// Expect finds a held index.lock while nothing has been changed yet, and lets
-// the index start on plan's updates while the files are written.
-func (s *Stager) Expect(ctx context.Context, plan *Plan) error {
-	if err := s.Index.WaitUnlocked(ctx); err != nil {
-		return err
-	}
+// Anticipate lets the index start on plan's updates while the files are being written.
+func (s *Stager) Anticipate(plan *Plan) {
 	s.Index.Anticipate(plan.Index.Updates(plan.Basis.Changes, plan.Basis.Seen.Entries))
-	return nil
 }
 
 // indexUpdates returns what takes the index, as it was seen, to a plan whose blobs are stored.

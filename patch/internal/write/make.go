@@ -23,13 +23,18 @@ func (w *writer) make(t *task) *fault.Fault {
 
 	// A move writes its destination before it lets go of its source, so that a crash cannot lose the file.
 	if t.destination != nil {
-		if failure := w.make(t.destination); failure != nil {
+		t.awaitsDestination = true
+		failure := w.make(t.destination)
+		t.awaitsDestination = false
+		if failure != nil || t.made { // making the destination may have removed this source on the way
 			return failure
 		}
-		if t.made {
-			return nil // making the destination has removed this source on the way
-		}
 	}
+	return w.makeNow(t)
+}
+
+// makeNow changes t's path, and then removes the source that its file came from.
+func (w *writer) makeNow(t *task) *fault.Fault {
 	if failure := w.makeRoom(t); failure != nil {
 		return failure
 	}
@@ -48,15 +53,10 @@ func (w *writer) make(t *task) *fault.Fault {
 // makeRoom makes the removals that t's file needs the place of.
 func (w *writer) makeRoom(t *task) *fault.Fault {
 	for _, blocker := range t.blockers {
-		// When a moves to a/b, the removal of a has begun and is waiting for a/b, which cannot be
-		// written until a is gone. The removal goes first after all; the content is in its temporary file.
-		if !blocker.made {
-			blocker.begun = false
-		}
 		if blocker.step.After != nil {
 			continue
 		}
-		if failure := w.make(blocker); failure != nil {
+		if failure := w.remove(blocker); failure != nil {
 			return failure
 		}
 		// When the file a replaces the folder that a/b was in, the emptied folder has to go too.
@@ -65,6 +65,21 @@ func (w *writer) makeRoom(t *task) *fault.Fault {
 		}
 	}
 	return nil
+}
+
+// remove makes a removal that another task needs out of its way.
+func (w *writer) remove(blocker *task) *fault.Fault {
+	switch {
+	case blocker.made:
+		return nil
+	case blocker.failure != nil:
+		return blocker.failure
+	case blocker.awaitsDestination:
+		// When a moves to a/b, the removal of a is waiting for a/b, which cannot be written
+		// until a is gone. The removal goes first after all; the content is in its temporary file.
+		return w.makeNow(blocker)
+	}
+	return w.make(blocker)
 }
 
 func depth(name string) int { return strings.Count(name, "/") }

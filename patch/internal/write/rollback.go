@@ -19,7 +19,7 @@ func (j Job) Rollback(outcome Outcome) Outcome {
 func (j Job) takeBack(outcome Outcome, chosen func(*overlay.Step) bool) Outcome {
 	var forward []*overlay.Step
 	for _, step := range slices.Backward(j.Steps) {
-		if _, made := outcome.Made[step]; made && chosen(step) && !isIdle(step) {
+		if _, made := outcome.Made[step]; made && chosen(step) && !isOnDiskAlready(step) {
 			forward = append(forward, step)
 		}
 	}

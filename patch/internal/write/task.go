@@ -19,6 +19,8 @@ type task struct {
 	failure *fault.Fault
 	begun   bool
 	made    bool
+	// awaitsDestination is set on the source of a move while the other end is being made.
+	awaitsDestination bool
 	// madeAfterFailure is set if it was under way, and went through, while an earlier task failed.
 	madeAfterFailure bool
 }
@@ -76,8 +78,11 @@ func untilFailure(tasks []*task, workers int, work func(i int) *fault.Fault) *fa
 		}
 		return nil
 	})
+	return passOnFirstFailure(tasks, failures)
+}
 
-	var first *fault.Fault
+// passOnFirstFailure finds the earliest of the tasks' own failures, and marks the tasks from there on.
+func passOnFirstFailure(tasks []*task, failures []*fault.Fault) (first *fault.Fault) {
 	for i, t := range tasks {
 		t.madeAfterFailure = first != nil && t.made
 		if first == nil {

@@ -79,15 +79,15 @@ func (j Job) Run(ctx context.Context) Outcome {
 // Wrote reports whether any file is left other than the run found it.
 func (o Outcome) Wrote() bool {
 	for step := range o.Made {
-		if !isIdle(step) {
+		if !isOnDiskAlready(step) {
 			return true
 		}
 	}
 	return false
 }
 
-// isIdle reports whether the disk is as step wants it already.
-func isIdle(step *overlay.Step) bool { return step.OnDisk.Identical(step.After) }
+// isOnDiskAlready reports whether the disk is as step wants it already.
+func isOnDiskAlready(step *overlay.Step) bool { return step.OnDisk.Identical(step.After) }
 
 // writer carries out one list of tasks.
 type writer struct {
@@ -100,7 +100,7 @@ type writer struct {
 
 func (w *writer) run(ctx context.Context) *fault.Fault {
 	for _, t := range w.tasks {
-		if !t.begun && isIdle(t.step) {
+		if !t.begun && isOnDiskAlready(t.step) {
 			t.skip()
 		}
 	}
