@@ -40,7 +40,10 @@ func withGitsKnowledge(ctx context.Context, ws *workspace, opts patch.Options, s
 		return safeInGit(ctx, ws, files, stopped)
 	}
 	opts.Host = gitsSpelling(ctx, ws)
-	opts.Host.Resume = stopped.Output
+	if stopped.Found() {
+		opts.Host.Resume = stopped.Output
+		opts.Host.ResumeFolders = recording.FoldersOf(stopped.Record)
+	}
 	opts.Host.FindElsewhere = fileFinder(ctx, ws.git)
 	opts.Host.Veto = func(file *patch.File, from, to string, edits bool) *patch.Error {
 		return ws.rules.RefusePlaceholder(ctx, file, from, to, edits)

@@ -24,6 +24,8 @@ type Host struct {
 	// Resume is the output of an earlier run that stopped. The patch is planned as
 	// if those paths were still as they were before that run.
 	Resume []Transition
+	// ResumeFolders are those around its paths that were there before that run.
+	ResumeFolders map[string]fsfile.Folder
 }
 
 // Footprint is what a host needs to know of a plan, besides its delta, to clean up after it or to undo it.

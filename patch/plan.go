@@ -54,6 +54,7 @@ func newPlan(fsys billy.Filesystem, d draft, opts Options) *Plan {
 			Steps:      d.steps,
 			Existing:   d.folders,
 			Keep:       d.keep,
+			BeforeStop: opts.Host.ResumeFolders,
 			TempPrefix: tempPrefix,
 			Atomic:     opts.Atomic,
 			Workers:    opts.Workers,

@@ -43,10 +43,12 @@ func (w *writer) restoreAccess(dir string) error {
 }
 
 // removeEmptyFolders goes up from name, as git does, until it meets a folder that is not empty or is one to keep.
-func (w *writer) removeEmptyFolders(name string, keep map[string]fsfile.Folder) {
+func (w *writer) removeEmptyFolders(name string, keep ...map[string]fsfile.Folder) {
 	for dir := range folders.Above(name) {
-		if _, kept := keep[dir]; kept {
-			return
+		for _, set := range keep {
+			if _, kept := set[dir]; kept {
+				return
+			}
 		}
 		if folders.Exists(w.job.FS.Lstat, dir) && w.job.FS.Remove(dir) != nil {
 			return

@@ -24,6 +24,8 @@ type Job struct {
 	Existing map[string]fsfile.Folder
 	// Keep holds the folders that stay even if they are emptied. One that has to be made gets its mode, unless that is 0.
 	Keep map[string]fsfile.Folder
+	// BeforeStop holds the folders that were there before the stopped run that the steps resume, if they do.
+	BeforeStop map[string]fsfile.Folder
 	// TempPrefix starts the name of each temporary folder; see [NewTempPrefix].
 	TempPrefix string
 	// Atomic takes every step back if one fails.
@@ -153,9 +155,14 @@ func (w *writer) cleanUp() {
 		removes := t.step.OnDisk != nil && t.step.After == nil
 		creates := t.step.OnDisk == nil
 		failed := t.begun && !t.made
-		if removes && t.made {
+		// If a stopped run added d/f and the rest of the patch deletes it, an empty d stays, as it would have in one go.
+		wasOnlyOnTheWay := t.step.Before == nil
+		switch {
+		case removes && t.made && wasOnlyOnTheWay:
+			w.removeEmptyFolders(t.step.Path, w.job.Keep, w.job.BeforeStop)
+		case removes && t.made:
 			w.removeEmptyFolders(t.step.Path, w.job.Keep)
-		} else if creates && failed {
+		case creates && failed:
 			w.removeEmptyFolders(t.step.Path, w.job.Existing)
 		}
 	}
