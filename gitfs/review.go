@@ -56,8 +56,7 @@ func blobToCommit(ctx context.Context, ws *workspace, basis stage.Basis, t patch
 func changedBeyondCommit(changed map[string]bool, plan *stage.Plan) (others []string) {
 	for path := range changed {
 		decision, inCommit := plan.Commit[path]
-		holdsBackEdits := decision.Entry != nil && !decision.IsWholeFile
-		if !inCommit || holdsBackEdits {
+		if !inCommit || decision.HoldsBackEdits() {
 			others = append(others, path)
 		}
 	}

@@ -134,10 +134,8 @@ func keepWhollyStaged(ctx context.Context, plan *stage.Plan) *stage.Plan {
 	spared := *plan
 	spared.Index = maps.Clone(plan.Index)
 	for _, t := range plan.Basis.Changes.List {
-		decision := plan.Index[t.Path]
-		holdsBackEdits := decision.Entry != nil && !decision.IsWholeFile
 		staged := plan.Basis.Seen.Entries[t.Path]
-		if holdsBackEdits && staged != nil && plan.Basis.IsStagedAs(ctx, t.Path, t.After, staged) {
+		if plan.Index[t.Path].HoldsBackEdits() && staged != nil && plan.Basis.IsStagedAs(ctx, t.Path, t.After, staged) {
 			spared.Index[t.Path] = stage.Decision{Entry: staged}
 		}
 	}

@@ -49,9 +49,8 @@ func (h Hooks) findOwnWork(ctx context.Context, plan *stage.Plan) (ownWork, erro
 
 // leavesWorkOut reports whether a path has anything, in the worktree or in the index, that the commit lacks.
 func leavesWorkOut(committed, staged stage.Decision) bool {
-	hasUnstagedEdits := committed.Entry != nil && !committed.IsWholeFile
 	hasStagedEdits := !committed.Entry.Same(staged.Entry)
-	return committed.LeftOut() != "" || hasUnstagedEdits || hasStagedEdits
+	return committed.LeftOut() != "" || committed.HoldsBackEdits() || hasStagedEdits
 }
 
 func (h Hooks) readOwnFiles(ctx context.Context, heldBack []string, changes stage.Changes) (map[string]ownFile, error) {

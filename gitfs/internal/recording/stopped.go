@@ -118,7 +118,7 @@ func (s Stopped) Complete(transitions []patch.Transition) []patch.Transition {
 // Remaining returns what the whole patch's transitions still change on the disk.
 func (s Stopped) Remaining(transitions []patch.Transition) patch.Delta {
 	output := stage.NewChanges(s.Output)
-	remaining := slices.Clone(s.Complete(transitions))
+	remaining := s.Complete(transitions)
 	for i, t := range remaining {
 		if done := output.At(t.Path); done != nil {
 			remaining[i].Before = done.After

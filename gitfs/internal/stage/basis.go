@@ -62,6 +62,11 @@ func (b Basis) IsStagedAs(ctx context.Context, path string, file *patch.File, en
 	return same && err == nil
 }
 
+// passesOver reports whether git ignores path: the rules match it, and it is not tracked in spite of them.
+func (b Basis) passesOver(path string, matched map[string]bool) bool {
+	return matched[path] && b.Base[path] == nil
+}
+
 // Barriers finds the paths of b that can never be staged.
 func (s *Stager) Barriers(b Basis) map[string]Reason {
 	isNested := map[string]bool{}

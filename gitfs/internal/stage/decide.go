@@ -21,7 +21,7 @@ func (s *Stager) Decide(ctx context.Context, basis Basis) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{Basis: basis, Index: decisions, ignored: ignored}, nil
+	return &Plan{Basis: basis, Index: decisions, ignored: ignored, barriers: barriers}, nil
 }
 
 // DecideCommit returns plan with the decisions for a commit whose parent has the entries in parent. It writes nothing.
@@ -36,7 +36,7 @@ func (s *Stager) DecideCommit(ctx context.Context, plan *Plan, parent git.Entrie
 		d.reconcile(ctx, withCommit.Commit)
 		return &withCommit, nil
 	}
-	decisions, err := d.decideAll(ctx, s.Barriers(plan.Basis))
+	decisions, err := d.decideAll(ctx, plan.barriers)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (d decider) whyNotForGit(t *patch.Transition, from origin) Reason {
 	return ""
 }
 
-func (d decider) isIgnored(path string) bool { return d.ignored[path] && d.basis.Base[path] == nil }
+func (d decider) isIgnored(path string) bool { return d.basis.passesOver(path, d.ignored) }
 
 // isLetIn reports whether an ignored path is wanted all the same: by the option,
 // or because an earlier part of the same change has staged it on purpose.

@@ -17,7 +17,8 @@ type Plan struct {
 	// Commit holds those for a commit, if there is to be one. They differ where the user has staged edits of their own.
 	Commit Decisions
 
-	ignored map[string]bool // by the rules, tracked or not
+	ignored  map[string]bool   // by the rules, tracked or not
+	barriers map[string]Reason // the paths that can never be staged
 }
 
 // Decisions has one decision for each path of a change.
@@ -48,6 +49,9 @@ type Decision struct {
 
 // LeftOut is why the file that the path ends up with is not staged, if it is not.
 func (d Decision) LeftOut() Reason { return cmp.Or(d.Reason, d.NewcomerReason) }
+
+// HoldsBackEdits reports whether the path gets an entry that lacks something of the worktree's file.
+func (d Decision) HoldsBackEdits() bool { return d.Entry != nil && !d.IsWholeFile }
 
 func (d Decision) setsEntry() bool    { return d.Reason == "" && d.Entry != nil }
 func (d Decision) removesEntry() bool { return d.Reason == "" && d.Entry == nil }
@@ -82,8 +86,8 @@ func (p *Plan) Unstaged() map[string]Reason {
 	return reasons
 }
 
-// IsIgnored reports whether git passes over path: the rules match it, and it is not tracked in spite of them.
-func (p *Plan) IsIgnored(path string) bool { return p.ignored[path] && p.Basis.Base[path] == nil }
+// IsIgnored reports whether git passes over path.
+func (p *Plan) IsIgnored(path string) bool { return p.Basis.passesOver(path, p.ignored) }
 
 // BySource returns the decisions that have compared an old entry with its file, by that entry's path.
 func (d Decisions) BySource(changes Changes) Decisions {
