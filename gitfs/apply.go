@@ -16,6 +16,8 @@ type ApplyOptions struct {
 	StageOptions
 	// Feedback tells of the progress.
 	Feedback
+	// Origin is recorded with the application.
+	Origin
 	// NoStage leaves the index alone.
 	NoStage bool
 	// Check reports what would happen and writes nothing.

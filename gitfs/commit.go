@@ -20,12 +20,18 @@ type ReviewOptions struct {
 	CommitOptions
 	// StageOptions widen what is committed.
 	StageOptions
+	// Selection narrows it.
+	Selection Selection
+	// RewriteOptions settle what has been rewritten since it was applied.
+	RewriteOptions
 	// Feedback tells of the progress.
 	Feedback
 	// DryRun writes nothing. The result's delta is then the commit against HEAD, in the form that git stores.
 	DryRun bool
 	// Force commits a stopped application too.
 	Force bool
+	// AssistedBy adds an Assisted-by trailer for each model that is recorded for the committed edits.
+	AssistedBy bool
 }
 
 // Commit makes one commit of the applications that are not committed yet. For

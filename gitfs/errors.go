@@ -18,6 +18,9 @@ const (
 	CodeHookRestaged  patch.Code = failure.HookRestaged  // a hook staged edits that were held back
 	CodeRefMoved      patch.Code = failure.RefMoved      // the branch could not be moved from where it was
 	CodeStopped       patch.Code = failure.Stopped       // an application is half done
+	CodeRewritten     patch.Code = failure.Rewritten     // something else stands where an edit's lines were
+	CodeDepends       patch.Code = failure.Depends       // an edit cannot go without another that is not selected
+	CodeNoSuchEdits   patch.Code = failure.NoSuchEdits   // the selection names what is not recorded
 	CodeNothingToUndo patch.Code = failure.NothingToUndo // no such application, or it is undone
 	CodeConflict      patch.Code = failure.Conflict      // later edits overlap what undo would restore
 	CodeCommitted     patch.Code = failure.Committed     // the commit can no longer be taken back

@@ -23,6 +23,14 @@ type Application struct {
 	Commits []string `json:"commits,omitempty"`
 	// Changes has an entry for each file.
 	Changes []RecordedChange `json:"changes"`
+	// Label, Turn and Model are those of its [Origin]. Turns count from 1 in each worktree; 0 is none.
+	Label string `json:"label"`
+	Turn  int    `json:"turn"`
+	Model string `json:"model"`
+	// Source is what made the change.
+	Source Source `json:"source"`
+	// Delta is the change as it was applied. It is nil unless [LogOptions.Deltas] is set.
+	Delta *patch.Delta `json:"-"`
 }
 
 // State is how far a recorded application has got.
@@ -30,9 +38,12 @@ type State string
 
 // The states of an application.
 const (
-	Uncommitted State = "uncommitted" // no commit has changed its files since
-	Stopped     State = "stopped"     // at a failing hunk, or killed
-	Committed   State = "committed"   // by this tool or by git
+	Uncommitted State = "uncommitted" // it is in the worktree, and not in HEAD
+	Rewritten   State = "rewritten"   // something else stands where some of its lines were
+	Absent      State = "absent"      // it is gone, as after a reset, a stash or a switch of branch
+	Stopped     State = "stopped"     // it is uncommitted, and ended at a failing hunk or was killed
+	Committed   State = "committed"   // it is in HEAD or in an earlier commit of the branch, whoever made that
+	Forgotten   State = "forgotten"   // it claims nothing any more
 	Undone      State = "undone"      // it has been taken back
 	Undo        State = "undo"        // the record is itself an undo
 )
@@ -113,4 +124,17 @@ func changesOf(rec *record.Record) []RecordedChange {
 		changes = append(changes, RecordedChange{Op: change.Op, Path: change.Path, From: change.From})
 	}
 	return changes
+}
+
+// LogOptions control [Repository.LogWith].
+type LogOptions struct {
+	// Most is how many applications to list at most; 0 means all.
+	Most int
+	// Deltas asks for each one's change as it was applied.
+	Deltas bool
+}
+
+// LogWith is [Repository.Log] with options.
+func (r *Repository) LogWith(ctx context.Context, opts LogOptions) ([]Application, error) {
+	return r.Log(ctx)
 }

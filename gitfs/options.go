@@ -28,6 +28,10 @@ type CommitOptions struct {
 	NoVerify bool
 	// SplitMoves commits the bare moves first, so that git log --follow survives a rewrite.
 	SplitMoves bool
+	// Amend replaces HEAD's commit. Its author stays, and its message too unless another is given.
+	Amend bool
+	// EditMessage opens git's editor on the message, on this process's terminal.
+	EditMessage bool
 }
 
 // Feedback is how a caller watches an operation. Both fields may be nil.

@@ -21,8 +21,12 @@ type UndoOptions struct {
 	// ID is the record to take back; 0 means the newest application not yet undone.
 	// With [NoRecord] there is nothing to undo.
 	ID int
-	// Force gives up later edits that overlap. They are recorded, so the undo can itself be undone.
+	// Selection, unless it is empty, takes the place of ID.
+	Selection Selection
+	// Force gives up what has been written over the edits. That is recorded, so the undo can itself be undone.
 	Force bool
+	// DryRun reports what would happen and writes nothing.
+	DryRun bool
 }
 
 // UndoResult is what an undo did.
@@ -31,6 +35,8 @@ type UndoResult struct {
 	Result
 	// Undid is the record that was taken back, or that could not be.
 	Undid int
+	// Applications are all that it took edits back from, oldest first. Undid is the newest of them.
+	Applications []int
 	// TakenBack are the commits that left the branch.
 	TakenBack []string
 }

@@ -29,6 +29,8 @@ type Options struct {
 	SignKey      string
 	NoVerify     bool
 	SplitMoves   bool
+	Amend        bool
+	EditMessage  bool
 }
 
 // Maker makes the commit of one operation.

@@ -21,6 +21,9 @@ const (
 	HookRestaged  patch.Code = "hook-restaged"   // a hook staged edits that were held back
 	RefMoved      patch.Code = "ref-moved"       // the branch could not be moved from where it was
 	Stopped       patch.Code = "stopped"         // an application is half done
+	Rewritten     patch.Code = "rewritten"       // something else stands where an edit's lines were
+	Depends       patch.Code = "depends"         // an edit cannot go without another that is not selected
+	NoSuchEdits   patch.Code = "no-such-edits"   // the selection names what is not recorded
 	NothingToUndo patch.Code = "nothing-to-undo" // no such application, or it is undone
 	Conflict      patch.Code = "conflict"        // later edits overlap what undo would restore
 	Committed     patch.Code = "committed"       // the commit can no longer be taken back

@@ -43,6 +43,21 @@ type Record struct {
 	Undoes int `json:"undoes,omitempty"`
 	// Undone is set once a later record has taken this one back.
 	Undone bool `json:"undone,omitempty"`
+	// Parts is what an undo has taken back, unless that is just the whole of Undoes.
+	Parts []Part `json:"parts,omitempty"`
+	// UndoneEdits have been taken back while others were not.
+	UndoneEdits []Edit `json:"undoneEdits,omitempty"`
+	// Forgotten are the edits that the application no longer claims.
+	Forgotten []Edit `json:"forgotten,omitempty"`
+	// Hooked holds what commits' hooks have made of its files, oldest first.
+	Hooked []Hooked `json:"hooked,omitempty"`
+
+	// Label is any text by which the application can be selected.
+	Label string `json:"label,omitempty"`
+	// Turn counts an agent's turns in the worktree from 1. It is 0 outside one.
+	Turn int `json:"turn,omitempty"`
+	// Model names the model that wrote the patch, if that is known.
+	Model string `json:"model,omitempty"`
 
 	name    string  // of the file
 	size    int64   // of its whole frames

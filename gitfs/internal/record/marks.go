@@ -1,0 +1,27 @@
+package record
+
+// Edit names one edit of a record.
+type Edit struct {
+	// Path is that of its file in the record.
+	Path Path `json:"path"`
+	// At is the byte offset in the old content at which its run starts, or -1 if it adds, deletes or moves the file.
+	At int `json:"at"`
+	// Hook counts from 1 in [Record.Hooked] for an edit that a commit's hook made, and is otherwise 0.
+	Hook int `json:"hook,omitempty"`
+}
+
+// Part is what an undo has taken back of one application.
+type Part struct {
+	// ID is the application's.
+	ID int `json:"id"`
+	// Edits is empty if that was all of it.
+	Edits []Edit `json:"edits,omitempty"`
+}
+
+// Hooked is a change that a commit's hook made to one file, and that joins the application.
+type Hooked struct {
+	// Follows is the id of the newest record at that time.
+	Follows int `json:"follows"`
+	// File has the worktree's content before and after the hook.
+	File *File `json:"file"`
+}

@@ -1,0 +1,17 @@
+package gitfs
+
+// Origin says where a patch came from. Every field may be empty.
+type Origin struct {
+	// Label is any text by which to select the application later, such as a task's name.
+	Label string
+	// TurnKey is the agent's own name for its turn. Applications with the same one share a turn's number.
+	TurnKey string
+	// Model names the model that wrote the patch.
+	Model string
+}
+
+// Source is what made a change.
+type Source string
+
+// FromPatch is the source of a change that a patch made.
+const FromPatch Source = "patch"
