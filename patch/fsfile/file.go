@@ -52,6 +52,11 @@ func New(mode fs.FileMode, data []byte) *File {
 	return &File{Mode: mode, content: &content{data: data, size: int64(len(data))}}
 }
 
+// NewText is [New] for a string, without a copy.
+func NewText(mode fs.FileMode, text string) *File {
+	return New(mode, unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
 // NewAt returns a file whose size bytes are read from source when needed.
 func NewAt(mode fs.FileMode, source io.ReaderAt, size int64) *File {
 	return &File{Mode: mode, content: &content{source: source, size: size}}

@@ -88,30 +88,30 @@ const exactDiffLines = 100
 
 // diffLines cuts a large job at the lines that each side has exactly once, as patience diff does.
 func diffLines(old, updated []string) []lcs.Diff {
-	var cuts []linePair
+	var cuts []LinePair
 	if len(old)+len(updated) > exactDiffLines {
 		cuts = uniqueCommonLines(old, updated)
 	}
-	cuts = append(cuts, linePair{len(old), len(updated)})
+	cuts = append(cuts, LinePair{len(old), len(updated)})
 
 	var diffs []lcs.Diff
-	var from linePair
+	var from LinePair
 	for _, cut := range cuts {
-		diffs = appendPieceDiffs(diffs, from, old[from.old:cut.old], updated[from.updated:cut.updated])
-		from = linePair{cut.old + 1, cut.updated + 1}
+		diffs = appendPieceDiffs(diffs, from, old[from.Old:cut.Old], updated[from.New:cut.New])
+		from = LinePair{cut.Old + 1, cut.New + 1}
 	}
 	return diffs
 }
 
 // appendPieceDiffs adds the differences between two pieces that start at the lines from.
-func appendPieceDiffs(diffs []lcs.Diff, from linePair, old, updated []string) []lcs.Diff {
+func appendPieceDiffs(diffs []lcs.Diff, from LinePair, old, updated []string) []lcs.Diff {
 	if slices.Equal(old, updated) {
 		return diffs
 	}
 	shifted := func(diff lcs.Diff) lcs.Diff {
 		return lcs.Diff{
-			Start: from.old + diff.Start, End: from.old + diff.End,
-			ReplStart: from.updated + diff.ReplStart, ReplEnd: from.updated + diff.ReplEnd,
+			Start: from.Old + diff.Start, End: from.Old + diff.End,
+			ReplStart: from.New + diff.ReplStart, ReplEnd: from.New + diff.ReplEnd,
 		}
 	}
 	if plainlyShareNoLine(old, updated) {

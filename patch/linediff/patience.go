@@ -2,17 +2,17 @@ package linediff
 
 import "sort"
 
-// linePair is the number of a line on each side, from 0.
-type linePair struct {
-	old, updated int
+// LinePair is the number of a line on each side, from 0.
+type LinePair struct {
+	Old, New int
 }
 
-// noLine stands where a line has no partner, or a link no predecessor.
-const noLine = -1
+// NoLine stands where a line has no partner, or a link no predecessor.
+const NoLine = -1
 
 // uniqueCommonLines returns the longest run of lines that each side has exactly once and that keep their order.
-func uniqueCommonLines(old, updated []string) []linePair {
-	return longestRisingRun(uniquePartners(old, updated))
+func uniqueCommonLines(old, updated []string) []LinePair {
+	return LongestRisingRun(uniquePartners(old, updated))
 }
 
 // uniquePartners returns, for each old line that both sides have exactly once, where the other side has it.
@@ -34,7 +34,7 @@ func uniquePartners(old, updated []string) []int32 {
 	for i, line := range old {
 		place, shared := lastPlace[line]
 		if !shared {
-			partners[i] = noLine
+			partners[i] = NoLine
 			continue
 		}
 		partners[i] = place
@@ -43,8 +43,8 @@ func uniquePartners(old, updated []string) []int32 {
 	}
 
 	for i, place := range partners {
-		if place != noLine && repeated[place] {
-			partners[i] = noLine
+		if place != NoLine && repeated[place] {
+			partners[i] = NoLine
 		}
 	}
 	return partners
@@ -55,12 +55,13 @@ type link struct {
 	old, updated, previous int32
 }
 
-// longestRisingRun picks as many pairs as it can whose partners rise, in O(n log n).
-func longestRisingRun(partners []int32) []linePair {
+// LongestRisingRun picks as many pairs as it can whose partners rise, in O(n log n).
+// partners has, for each old line, the number of a new one or [NoLine].
+func LongestRisingRun(partners []int32) []LinePair {
 	links := make([]link, 0, len(partners))
 	var tails []int32 // tails[n] is the link that ends the best run of n+1
 	for old, updated := range partners {
-		if updated == noLine {
+		if updated == NoLine {
 			continue
 		}
 		endsLater := func(n int) bool { return links[tails[n]].updated > updated }
@@ -70,7 +71,7 @@ func longestRisingRun(partners []int32) []linePair {
 		if before > 0 && endsLater(before-1) {
 			before = sort.Search(before, endsLater)
 		}
-		next := link{old: int32(old), updated: updated, previous: noLine}
+		next := link{old: int32(old), updated: updated, previous: NoLine}
 		if before > 0 {
 			next.previous = tails[before-1]
 		}
@@ -84,10 +85,10 @@ func longestRisingRun(partners []int32) []linePair {
 		return nil
 	}
 
-	run := make([]linePair, len(tails))
+	run := make([]LinePair, len(tails))
 	at := tails[len(tails)-1]
 	for n := len(run) - 1; n >= 0; n-- {
-		run[n] = linePair{int(links[at].old), int(links[at].updated)}
+		run[n] = LinePair{int(links[at].old), int(links[at].updated)}
 		at = links[at].previous
 	}
 	return run

@@ -81,6 +81,11 @@ func (c comparison) withoutCommonEnds(span fsfile.Span) fsfile.Span {
 	}
 }
 
+// CommonEnds returns how many bytes two texts start with and end with alike. The two stretches may overlap.
+func CommonEnds(a, b string) (start, end int) {
+	return commonPrefixLength(a, b), commonSuffixLength(a, b)
+}
+
 // Texts are compared in long strides first, then byte by byte.
 var strides = [...]int{64, 1}
 

@@ -1,0 +1,126 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+
+	"git-codex-patch/patch"
+)
+
+// Description is an edit as a person would look at it. Each text is whole lines.
+type Description struct {
+	// Line is where it starts in the worktree's file, from 1.
+	Line int
+	// Removed and Added are as the edit now stands, or for one that is rewritten or gone, as it was made.
+	Removed, Added string
+	// Now is what stands in the place of a rewritten edit.
+	Now string
+	// Above and Below are the worktree's lines on either side.
+	Above, Below string
+	// IsBinary is set if the content has no lines to show.
+	IsBinary bool
+}
+
+const contextLines = 3
+
+// Describe returns a description of each of edits, which are f's.
+func (f *File) Describe(edits []*Edit) []Description {
+	// Both are by place in the weave.
+	offsets := make([]int, len(f.weave.lines)+1)
+	numbers := make([]int, len(f.weave.lines)+1)
+	for i, l := range f.weave.lines {
+		offsets[i+1], numbers[i+1] = offsets[i], numbers[i]
+		if l.in(Worktree) {
+			offsets[i+1] += len(l.text)
+			numbers[i+1] += l.count()
+		}
+	}
+	text := f.weave.text(Worktree)
+
+	descriptions := make([]Description, len(edits))
+	for i, e := range edits {
+		added, now := e.shownLines()
+		described := Description{Line: 1, Removed: join(e.removed), Added: join(added), Now: join(now)}
+		if all := slices.Concat(e.removed, added, now); len(all) > 0 {
+			byPlace := func(a, b *line) int { return int(a.place - b.place) }
+			first, last := slices.MinFunc(all, byPlace).place, slices.MaxFunc(all, byPlace).place
+			described.Line = numbers[first] + 1
+			described.Above = lastLines(text[:offsets[first]], contextLines)
+			described.Below = firstLines(text[offsets[last+1]:], contextLines)
+		}
+		descriptions[i] = described.asText()
+	}
+	return descriptions
+}
+
+func (e *Edit) shownLines() (added, now []*line) {
+	if e.file.Err != nil {
+		return nil, nil
+	}
+	standing := heldBy(e.linesFor(Worktree), Worktree)
+	obstacle := e.inTheWay()
+	if e.State == Uncommitted && !e.anySuccessor(func(*Edit) bool { return true }) {
+		return standing, nil
+	}
+	if !obstacle.found {
+		return e.added, nil
+	}
+	now = slices.Concat(standing, obstacle.lines)
+	slices.SortFunc(now, func(a, b *line) int { return int(a.place - b.place) })
+	return e.added, now
+}
+
+// asText drops the lines that only stand for content; see [opaquePrefix].
+func (d Description) asText() Description {
+	texts := [...]*string{&d.Removed, &d.Added, &d.Now, &d.Above, &d.Below}
+	for _, text := range texts {
+		if strings.Contains(*text, opaquePrefix) {
+			return Description{Line: 1, IsBinary: true}
+		}
+		_, _, *text = splitEncoding(*text)
+	}
+	return d
+}
+
+func firstLines(text string, count int) string {
+	rest := text
+	for range count {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	return text[:len(text)-len(rest)]
+}
+
+func lastLines(text string, count int) string {
+	start := len(text)
+	for range count {
+		start = strings.LastIndexByte(text[:max(start-1, 0)], '\n') + 1
+	}
+	return text[start:]
+}
+
+// Size counts the lines that the edit added and removed.
+func (e *Edit) Size() (added, removed int) { return len(e.added), len(e.removed) }
+
+// File is the one that the edit is in.
+func (e *Edit) File() *File { return e.file }
+
+// IsBinary reports whether the file has no lines to count, in the worktree or in HEAD.
+func (f *File) IsBinary() bool {
+	return slices.ContainsFunc(f.weave.lines, func(l *line) bool {
+		return strings.HasPrefix(l.text, opaquePrefix) && (l.in(Worktree) || l.in(Head))
+	})
+}
+
+// HasOwnLines reports whether the worktree's file differs from HEAD's in a way that no pending edit accounts for.
+func (f *File) HasOwnLines() bool {
+	isPending := func(e *Edit) bool { return e != nil && e.IsPending() }
+	isUntracked := f.paths[Head] == "" && !slices.ContainsFunc(f.Edits, func(e *Edit) bool { return e.Op == patch.Add && e.IsPending() })
+	return isUntracked && f.paths[Worktree] != "" || slices.ContainsFunc(f.weave.lines, func(l *line) bool {
+		if l.in(Worktree) {
+			return !l.in(Head) && !isPending(l.addedBy)
+		}
+		return l.in(Head) && !slices.ContainsFunc(allForms([]*line{l}), func(form *line) bool {
+			return slices.ContainsFunc(form.removedBy, isPending)
+		})
+	})
+}

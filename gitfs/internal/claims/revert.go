@@ -1,0 +1,189 @@
+package claims
+
+import (
+	"slices"
+
+	"git-codex-patch/patch"
+)
+
+// Undoing says which edits to take out.
+type Undoing struct {
+	// IsSelected picks them.
+	IsSelected func(*Edit) bool
+	// Force gives up what stands in the place of a rewritten one.
+	Force bool
+	// WasStaged reports whether the index had a line just before an edit removed it. It is needed only for the index.
+	WasStaged func(e *Edit, text string) bool
+}
+
+// Revert takes the selected edits out of t, which is Worktree or Index, as far as that holds them.
+// There is an outcome for each of files.
+func Revert(files []*File, t Tree, undoing Undoing) []Outcome {
+	outcomes := make([]Outcome, len(files))
+	eachInParallel(len(files), func(i int) { outcomes[i] = files[i].revert(t, undoing) })
+	return withoutClashes(outcomes, t, func(o Outcome) bool { return t == Worktree && undoing.Force || o.restoresItsCopy(t) })
+}
+
+// restoresItsCopy reports whether the path that a file goes back to holds just that file already, as when a move was cut short.
+func (o Outcome) restoresItsCopy(t Tree) bool {
+	result := o.File.version(t)
+	if o.Content != nil {
+		result, _ = VersionOf(o.Content) // one that cannot be read is like no other
+	}
+	return result != nil && result.identity() == o.File.trees.versions[t][o.Path].identity()
+}
+
+func (f *File) revert(t Tree, undoing Undoing) Outcome {
+	selected := slices.DeleteFunc(slices.Clone(f.Edits), func(e *Edit) bool { return !undoing.IsSelected(e) })
+	if f.Err != nil {
+		return f.unreadableOutcome(selected)
+	}
+	d := newDraft(f, t)
+	for _, e := range slices.Backward(selected) {
+		if t == Worktree {
+			d.revertInWorktree(e, undoing)
+		} else if e.presence[Index].there {
+			d.revertInIndex(e, undoing)
+		}
+	}
+	return d.finish()
+}
+
+// inTheWay is what an undo of e would have to give up. For a committed edit, that may be committed too.
+func (e *Edit) inTheWay() rewrite {
+	switch {
+	case e.State == Committed:
+		return e.findRewrite(anyLine)
+	case e.State == Absent && (e.Op != patch.Delete || e.hasLapsed):
+		return rewrite{}
+	}
+	return e.findRewrite(isUncommitted)
+}
+
+// IsUndoable reports whether an undo has anything to do for the edit, or to ask about.
+func (e *Edit) IsUndoable() bool {
+	if e.file.Err != nil || e.presence[Worktree].there || e.inTheWay().found {
+		return true
+	}
+	return e.IsOnlyStaged()
+}
+
+func (d *draft) revertInWorktree(e *Edit, undoing Undoing) {
+	obstacle := e.inTheWay()
+	if !e.presence[Worktree].there && !obstacle.found {
+		return
+	}
+	if later := d.remainingSuccessor(e); later != nil {
+		d.refuse(Refusal{Edit: e, Obstacle: Depends, Other: later})
+		return
+	}
+	if obstacle.found && !undoing.Force {
+		d.refuse(Refusal{Edit: e, Obstacle: IsRewritten})
+		return
+	}
+
+	d.set(obstacle.lines, false)
+	if d.outcome.Path == "" && e.Op != patch.Delete {
+		d.bringBackDeletedFile(e)
+	}
+	d.takeOut(e, e.removed)
+}
+
+// bringBackDeletedFile gives up the user's deletion of a file that e had changed.
+func (d *draft) bringBackDeletedFile(e *Edit) {
+	f := d.file
+	d.outcome.Path = f.latest
+	d.like = e.after
+	d.set(those(f.weave.lines, func(l *line) bool { return l.died == f.weave.now }), true)
+}
+
+// remainingSuccessor returns a later edit that builds on e, is in the worktree, and is not being undone.
+func (d *draft) remainingSuccessor(e *Edit) *Edit {
+	remains := func(later *Edit) bool {
+		return later.presence[Worktree].there && !slices.Contains(d.outcome.Edits, later)
+	}
+	for _, l := range e.linesFor(Worktree) {
+		if later := l.successor(Worktree); later != nil && !l.in(Worktree) && remains(later) {
+			return later
+		}
+	}
+	for _, later := range slices.Backward(d.file.Edits) {
+		if later.moment <= e.moment {
+			break
+		}
+		isMovedOn := e.Op == patch.Move && later.Op == patch.Move
+		buildsOn := isMovedOn || later.Op == patch.Delete || slices.Contains(later.needs, e)
+		if buildsOn && remains(later) {
+			return later
+		}
+	}
+	return nil
+}
+
+// revertInIndex puts back only lines that git has had, since the others may be from an untracked or ignored file.
+func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
+	f := d.file
+	inHead, _ := e.oldLines(heldIn(Head))
+	_, others := e.oldLines(func(l *line) bool { return l.in(Head) || l.in(Index) })
+	known := those(others, func(l *line) bool {
+		isStagedWith := l.addedBy != nil && l.addedBy.presence[Index].hasSign
+		return isStagedWith || undoing.WasStaged(e, l.text)
+	})
+	hasUnknown := len(known) < len(others)
+
+	switch {
+	case hasUnknown && e.State == Committed && !e.Moot && e.Op != patch.Delete:
+		d.refuse(Refusal{Edit: e, Obstacle: Untracked})
+	case e.Op == patch.Delete && f.paths[Head] != "" && !e.presence[Head].there:
+		d.takeOut(e, heldBy(f.weave.lines, Head))
+		d.like = f.version(Head)
+	case e.Op == patch.Delete && len(known) == 0 && !undoing.WasStaged(e, ""):
+		// The file was untracked, and is so again.
+	case e.Op == patch.Update && len(e.added)+len(inHead)+len(known) == 0:
+		// It removed lines that the index never had.
+	default:
+		d.takeOut(e, slices.Concat(inHead, known))
+	}
+}
+
+// takeOut removes what e added, and brings back restored.
+func (d *draft) takeOut(e *Edit, restored []*line) {
+	o := &d.outcome
+	o.Edits = append(o.Edits, e)
+	d.set(allForms(e.added), false)
+	for _, l := range restored {
+		// The user may have put the line back already, and a formatter may have been over it.
+		if l.otherForm(d.holds) == nil {
+			d.held[l.place] = true
+		}
+	}
+
+	switch e.Op {
+	case patch.Move:
+		if o.Path != "" {
+			o.Path = e.From
+		}
+	case patch.Delete:
+		o.Path = e.Key.Path
+		d.like = e.before
+	case patch.Add:
+		// Lines that the user has added to the file stay, and so does the file.
+		if !slices.ContainsFunc(those(d.file.weave.lines, d.holds), isNotBlank) {
+			o.Path = ""
+			clear(d.held)
+		}
+	}
+	if e.Op != patch.Delete && e.changedMode(d.like) {
+		restoredMode := *d.like
+		restoredMode.Mode = e.before.Mode
+		d.like = &restoredMode
+	}
+}
+
+// changedMode reports whether e's step gave the file the mode that it has as now, as an overwrite or a hook can.
+func (e *Edit) changedMode(now *Version) bool {
+	if e.before == nil || e.after == nil || now == nil {
+		return false
+	}
+	return e.before.Mode != e.after.Mode && (now.Mode == e.after.Mode || e.after.Umask)
+}

@@ -1,0 +1,147 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+
+	"git-codex-patch/patch"
+)
+
+// rewrite is what has become of an edit that is not simply there or gone.
+type rewrite struct {
+	found bool
+	// lines stand in the edit's place. There may be none, as when its file was deleted.
+	lines []*line
+}
+
+func anyLine(*line) bool { return true }
+
+func isUncommitted(l *line) bool { return !l.in(Head) }
+
+// findRewrite looks for someone else's work in e's place. Only lines that pass counts are taken for such.
+func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
+	f := e.file
+	isThere := e.presence[Worktree].there
+	switch {
+	case f.paths[Worktree] == "":
+		// The user has deleted the file, or moved it without git.
+		changesLines := e.Op == patch.Update || e.Op == patch.Move
+		return rewrite{found: changesLines && f.paths[Head] != "" && !f.isDeleted()}
+	case e.Op == patch.Move:
+		return rewrite{}
+	case e.Op == patch.Delete:
+		return e.findNewcomer(counts)
+	case !isThere && e.isTakenBack():
+		return rewrite{}
+	}
+
+	if typed := e.typedOver(e.lostLines(), counts); len(typed) > 0 {
+		return rewrite{found: true, lines: typed}
+	}
+	if !isThere {
+		// Its new lines have been deleted, and the old ones have not come back.
+		_, gone := e.oldLines(isInWorktree)
+		return rewrite{found: slices.ContainsFunc(gone, func(l *line) bool { return l.in(Head) && l.successor(Worktree) == nil })}
+	}
+	if len(e.added) == 0 {
+		typed := those(e.typedOver(e.removed, counts), e.resemblesRemovedLine)
+		return rewrite{found: len(typed) > 0, lines: typed}
+	}
+	return rewrite{found: e.isShiftedAmongOthers()}
+}
+
+// isDeleted reports whether the worktree lacks the file because an application has deleted it.
+func (f *File) isDeleted() bool {
+	return slices.ContainsFunc(f.Edits, func(e *Edit) bool { return e.Op == patch.Delete && e.presence[Worktree].there })
+}
+
+// findNewcomer looks at the file that stands where e deleted one. If that is the old file, the deletion is just absent.
+func (e *Edit) findNewcomer(counts func(*line) bool) rewrite {
+	back, _ := e.oldLines(isInWorktree)
+	if e.presence[Worktree].there || anyHasWords(back) {
+		return rewrite{}
+	}
+	typed := those(e.file.weave.lines, func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) && counts(l) })
+	return rewrite{found: slices.ContainsFunc(typed, isNotBlank), lines: typed}
+}
+
+// firstForm is the line as it was before any formatter ran.
+func (l *line) firstForm() *line {
+	for l.madeBy != nil {
+		l = l.madeBy.from[0]
+	}
+	return l
+}
+
+// isOlderThan reports whether l is no application's, and was written after e.
+func (e *Edit) isOlderThan(l *line) bool { return l.addedBy == nil && l.firstForm().born > e.moment }
+
+// typedOver returns the lines that someone has written, since e, in the gaps that lost has left in the worktree.
+func (e *Edit) typedOver(lost []*line, counts func(*line) bool) (typed []*line) {
+	isNew := func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) && counts(l) }
+	isInGap := func(l *line) bool { return !l.in(Worktree) || isNew(l) }
+	searched := int32(-1)
+	for _, l := range lost {
+		if l.place <= searched || l.in(Worktree) {
+			continue
+		}
+		gap := e.file.weave.around(l.place, isInGap)
+		searched = gap[len(gap)-1].place
+		if inGap := those(gap, isNew); slices.ContainsFunc(inGap, isNotBlank) {
+			typed = append(typed, inGap...)
+		}
+	}
+	return typed
+}
+
+// resemblesRemovedLine tells a removed line that was put back and edited from a line that was typed beside the removal.
+func (e *Edit) resemblesRemovedLine(typed *line) bool {
+	wordsOf := func(l *line) []string {
+		return strings.FieldsFunc(l.text, func(r rune) bool { return !isWordCharacter(r) })
+	}
+	typedWords := wordsOf(typed)
+	return slices.ContainsFunc(e.removed, func(removed *line) bool {
+		words := wordsOf(removed)
+		count := len(words)
+		shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(typedWords, word) })
+		return 2*len(shared) > count
+	})
+}
+
+// isShiftedAmongOthers reports whether lines of e's were indented anew or moved, and someone else's line is in or next to
+// them. The user may have put them under a new "if", without which they would be wrong.
+func (e *Edit) isShiftedAmongOthers() bool {
+	lines := heldBy(e.linesFor(Worktree), Worktree)
+	if !slices.ContainsFunc(lines, isShifted) {
+		return false
+	}
+	byPlace := func(a, b *line) int { return int(a.place - b.place) }
+	first, last := slices.MinFunc(lines, byPlace).place, slices.MaxFunc(lines, byPlace).place
+	all := e.file.weave.lines
+	isPassedOver := func(l *line) bool { return !l.in(Worktree) || isBlank(l.text) }
+	from := e.file.weave.around(first, isPassedOver)[0].place
+	above := e.file.weave.around(last, isPassedOver)
+	to := above[len(above)-1].place
+	return slices.ContainsFunc(all[max(from-1, 0):min(int(to)+2, len(all))], isSomeoneElses)
+}
+
+// isShifted reports whether l has another indentation or place than when it was written.
+func isShifted(l *line) bool {
+	for ; l.madeBy != nil; l = l.madeBy.from[0] {
+		if l.madeBy.shifts() {
+			return true
+		}
+	}
+	return false
+}
+
+// isSomeoneElses reports whether the worktree has l through neither HEAD nor an application. A line of
+// HEAD's that a formatter has only aligned with its neighbours is still HEAD's.
+func isSomeoneElses(l *line) bool {
+	if !l.in(Worktree) || l.in(Head) || l.addedBy != nil {
+		return false
+	}
+	isOnlyAligned := l.firstForm().in(Head) && !isShifted(l)
+	isInHeadOtherwise := l.otherForm(heldIn(Head)) != nil && !l.otherForm(heldIn(Head)).shifts()
+	return !isOnlyAligned && !isInHeadOtherwise && !isBlank(l.text)
+}

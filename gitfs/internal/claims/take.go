@@ -1,0 +1,265 @@
+package claims
+
+import (
+	"cmp"
+	"slices"
+
+	"git-codex-patch/patch"
+)
+
+// Scope is how much of a file goes with its selected edits.
+type Scope int
+
+// The scopes.
+const (
+	JustEdits  Scope = iota // a rewritten one is refused
+	AsApplied               // a rewritten one is taken as the patch wrote it
+	WithEdits               // all that has happened to the file since the first of them
+	WholeFiles              // the file as the worktree has it
+)
+
+// Take puts the selected pending edits into t, which is Head or Index. In the index it also unstages
+// the lines of selected edits that nothing else holds any more. There is an outcome for each of files.
+func Take(files []*File, t Tree, isSelected func(*Edit) bool, scope Scope) []Outcome {
+	outcomes := make([]Outcome, len(files))
+	eachInParallel(len(files), func(i int) { outcomes[i] = files[i].take(t, isSelected, scope) })
+	isOwnCopy := func(o Outcome) bool { return slices.Contains(o.File.copies[t], o.Path) }
+	return withoutClashes(outcomes, t, func(o Outcome) bool { return scope == WholeFiles || isOwnCopy(o) })
+}
+
+func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
+	var selected, pending []*Edit
+	for _, e := range f.Edits {
+		if isSelected(e) {
+			selected = append(selected, e)
+		}
+		if isSelected(e) && e.IsPending() {
+			pending = append(pending, e)
+		}
+	}
+	if f.Err != nil {
+		return f.unreadableOutcome(pending)
+	}
+
+	d := newDraft(f, t)
+	if t == Index {
+		for _, e := range slices.Backward(selected) {
+			d.unstageLeftovers(e)
+		}
+	}
+	switch {
+	case scope == WholeFiles && slices.ContainsFunc(pending, isStillToCommit):
+		d.takeWholeFile(pending)
+	case scope == WithEdits && slices.ContainsFunc(pending, isStillToCommit):
+		d.takeAllSince(pending)
+	default:
+		for _, e := range pending {
+			d.take(e, scope == AsApplied)
+		}
+	}
+	// A file that the user has renamed since is better added or moved under the name that they chose.
+	if o := &d.outcome; o.Path != o.From && f.paths[Worktree] != "" && f.renamed[o.Path] == f.paths[Worktree] {
+		o.Path = f.paths[Worktree]
+	}
+	return d.finish()
+}
+
+func (f *File) unreadableOutcome(edits []*Edit) Outcome {
+	outcome := Outcome{File: f}
+	if len(edits) > 0 {
+		outcome.Refusals = []Refusal{{Edit: edits[0], Obstacle: Unreadable}}
+	}
+	return outcome
+}
+
+// take puts one edit in, or refuses it. The earlier ones have had their turn.
+func (d *draft) take(e *Edit, asApplied bool) {
+	if e.State == Rewritten && !asApplied {
+		d.refuse(Refusal{Edit: e, Obstacle: IsRewritten})
+		return
+	}
+	if other := d.missingPredecessor(e); other != nil {
+		d.refuse(Refusal{Edit: e, Obstacle: Depends, Other: other})
+		return
+	}
+	if obstacle := d.obstacleTo(e); obstacle != noObstacle {
+		d.refuse(Refusal{Edit: e, Obstacle: obstacle})
+		return
+	}
+
+	o := &d.outcome
+	o.Edits = append(o.Edits, e)
+	switch e.Op {
+	case patch.Move:
+		d.takeMove(e)
+	case patch.Delete:
+		if !e.presence[d.tree].there {
+			o.Path = ""
+			clear(d.held)
+		}
+	case patch.Add:
+		if o.Path == "" && !d.isDeletedAgain(e) {
+			o.Path = e.Key.Path
+			d.like = cmp.Or(d.file.version(Worktree), e.after)
+		}
+		d.takeLines(e)
+	case patch.Update:
+		d.takeLines(e)
+	}
+}
+
+// isDeletedAgain reports whether the tree has e's file no more because it holds a later deletion.
+func (d *draft) isDeletedAgain(e *Edit) bool { return d.outcome.From == "" && e.presence[d.tree].there }
+
+func (d *draft) takeMove(e *Edit) {
+	o := &d.outcome
+	if o.Path == "" {
+		return
+	}
+	if e.presence[d.tree].there {
+		if !e.presence[d.tree].whole {
+			o.Copies = append(o.Copies, e.From)
+		}
+		return
+	}
+	o.Path = e.Key.Path
+	o.KeepsSource = slices.Contains(d.file.copies[Worktree], o.From)
+}
+
+func (d *draft) takeLines(e *Edit) {
+	if e.State == Rewritten {
+		held, _ := e.oldLines(d.holds)
+		d.set(held, false)
+	} else {
+		d.set(e.stillToRemove(d.holds), false)
+	}
+	wanted := d.wantedLines(e)
+	// The tree may have some of them as they were before a formatter ran, or after.
+	for _, l := range wanted {
+		for form := l; form.madeBy != nil; form = form.madeBy.from[0] {
+			d.set(form.madeBy.from, false)
+		}
+	}
+	d.set(allForms(wanted), false)
+	d.set(wanted, true)
+}
+
+// wantedLines are those that e is to add. One that a later edit has replaced is among them, unless the tree has that edit.
+func (d *draft) wantedLines(e *Edit) []*line {
+	lines := e.linesFor(Worktree)
+	if e.State == Rewritten {
+		lines = formsWhere(e.added, func(l *line) bool { return l.lastRemover() != nil })
+	}
+	return those(lines, func(l *line) bool {
+		if !l.in(d.tree) && l.successor(d.tree) != nil && !l.in(Worktree) {
+			return false
+		}
+		return e.State == Rewritten || l.in(Worktree) || l.successor(Worktree) != nil
+	})
+}
+
+// missingPredecessor returns an uncommitted edit that e builds on, and that is neither in the tree nor taken.
+func (d *draft) missingPredecessor(e *Edit) *Edit {
+	if e.presence[d.tree].there {
+		return nil
+	}
+	builtOn := slices.Clone(e.needs)
+	_, lacking := e.oldLines(d.holds)
+	for _, l := range lacking {
+		if l.addedBy != nil && !slices.Contains(builtOn, l.addedBy) {
+			builtOn = append(builtOn, l.addedBy)
+		}
+	}
+	if e.Op == patch.Move || e.Op == patch.Delete {
+		for _, earlier := range d.file.Edits[:slices.Index(d.file.Edits, e)] {
+			if earlier.Op == patch.Move || e.Op == patch.Delete {
+				builtOn = append(builtOn, earlier)
+			}
+		}
+	}
+	for _, other := range builtOn {
+		isDone := other.presence[d.tree].there || slices.Contains(d.outcome.Edits, other)
+		if other.IsPending() && !isDone {
+			return other
+		}
+	}
+	return nil
+}
+
+func (d *draft) obstacleTo(e *Edit) Obstacle {
+	inTree := e.presence[d.tree]
+	hasFile := d.outcome.Path != ""
+	switch {
+	case inTree.there && inTree.whole:
+		return noObstacle
+	case e.Op == patch.Add && !hasFile:
+		return noObstacle
+	case e.Op == patch.Add && !inTree.there:
+		return Overlaps // the user had deleted the file that the tree has
+	case !hasFile && (e.Moot || e.Op == patch.Delete):
+		return noObstacle
+	case !hasFile:
+		return Untracked
+	case e.Op == patch.Move:
+		return noObstacle
+	case d.overlaps(e):
+		return Overlaps
+	}
+	return noObstacle
+}
+
+func (d *draft) overlaps(e *Edit) bool {
+	held, lacking := e.oldLines(d.holds)
+	switch {
+	case e.Op == patch.Delete:
+		// Deleting a file that the user has edited would commit the loss of those edits too.
+		remaining := len(those(d.file.weave.lines, d.holds)) - len(slices.Compact(held))
+		return remaining > 0 || len(lacking) > 0
+	case e.State == Rewritten && anyIn(e.findRewrite(isUncommitted).lines, d.tree):
+		return true // the user has staged what they wrote over it
+	case e.presence[d.tree].there:
+		return d.isEntangled(e)
+	case len(e.removed) == 0:
+		return d.hasNoOnePlace(e)
+	case len(e.added) == 0 && len(held) == 0:
+		return false // it removes lines of the user's, and the tree lacks those already
+	}
+	return slices.ContainsFunc(lacking, isNotBlank)
+}
+
+// differsFromWorktree is true of the lines between two that both the tree and the worktree have.
+func (d *draft) differsFromWorktree(l *line) bool { return !l.in(Worktree) || !l.in(d.tree) }
+
+// isOnlyInTree reports whether the user, and no application or formatter, has taken l out of the worktree.
+func (d *draft) isOnlyInTree(l *line) bool {
+	return l.in(d.tree) && !isBackInWorktree(l) && l.lastRemover() == nil && l.addedBy == nil
+}
+
+// isEntangled is for an edit that the tree seems to have a part of. Among lines that the user has deleted,
+// that part may be a chance likeness, and adding the rest would mix the two.
+func (d *draft) isEntangled(e *Edit) bool {
+	return slices.ContainsFunc(d.wantedLines(e), func(l *line) bool {
+		isNew := !l.in(d.tree) && l.otherForm(heldIn(d.tree)) == nil && !l.firstForm().in(d.tree)
+		return isNew && slices.ContainsFunc(d.file.weave.around(l.place, d.differsFromWorktree), func(other *line) bool {
+			return d.isOnlyInTree(other) && other.born == never
+		})
+	})
+}
+
+// hasNoOnePlace reports whether e was put in the middle of lines with which the user had replaced some of the
+// tree's. Nothing says which of those it belongs before, and which after.
+func (d *draft) hasNoOnePlace(e *Edit) bool {
+	first, last := e.added[0].place, e.added[len(e.added)-1].place
+	all := d.file.weave.lines
+	above := all[d.file.weave.around(first, d.differsFromWorktree)[0].place:first]
+	stretch := d.file.weave.around(last, d.differsFromWorktree)
+	below := all[last+1 : stretch[len(stretch)-1].place+1]
+
+	isUsers := func(l *line) bool {
+		isOnlyRestyled := l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
+		return l.in(Worktree) && l.addedBy == nil && !e.isOlderThan(l) && !isOnlyRestyled
+	}
+	isAmidUsers := slices.ContainsFunc(above, isUsers) && slices.ContainsFunc(below, isUsers)
+	replacesAbove, replacesBelow := len(those(above, d.isOnlyInTree)), len(those(below, d.isOnlyInTree))
+	return isAmidUsers && (replacesAbove == 0) != (replacesBelow == 0)
+}
