@@ -6,6 +6,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/recording"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/patch"
 )
@@ -14,6 +15,11 @@ import (
 // so that it can be undone and committed like any application. Whatever else was done
 // to those files meanwhile stays unstaged. The result is never nil.
 func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
+	return r.AdoptFrom(ctx, key, Origin{})
+}
+
+// AdoptFrom is [Repository.Adopt], and records origin with the application.
+func (r *Repository) AdoptFrom(ctx context.Context, key string, origin Origin) (*Result, error) {
 	r, err := r.Reload(ctx)
 	if err != nil {
 		return noResult(), err
@@ -31,7 +37,7 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 	if expected == nil {
 		return noResult(), failure.Wrap(CodeRecord, "read the noted patch", err)
 	}
-	result, err := stageWhatHappened(ctx, ws, expected)
+	result, err := stageWhatHappened(ctx, ws, expected, origin)
 	if result.ID == NoRecord {
 		expected.Discard()
 	}
@@ -39,7 +45,7 @@ func (r *Repository) Adopt(ctx context.Context, key string) (*Result, error) {
 }
 
 // stageWhatHappened finds how much of rec has come true, makes rec the record of that, and stages it.
-func stageWhatHappened(ctx context.Context, ws *workspace, rec *record.Record) (*Result, error) {
+func stageWhatHappened(ctx context.Context, ws *workspace, rec *record.Record, origin Origin) (*Result, error) {
 	delta, err := fulfilled(ctx, ws, rec)
 	if err != nil || len(delta.Transitions) == 0 {
 		return noResult(), err
@@ -49,6 +55,9 @@ func stageWhatHappened(ctx context.Context, ws *workspace, rec *record.Record) (
 
 	basis, err := ws.stager.Look(ctx, delta.Transitions, stage.Options{})
 	if err != nil {
+		return result, err
+	}
+	if err := ws.recorder.NoteOrigin(rec, recording.Origin(origin)); err != nil {
 		return result, err
 	}
 	if err := recordAsFound(ctx, ws, rec, basis); err != nil {

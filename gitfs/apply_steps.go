@@ -76,7 +76,10 @@ func (a *application) carryOut(ctx context.Context, planned decided) (carriedOut
 	defer func() { _, _ = storedAhead() }()
 
 	a.ws.progress("Writing")
-	described := recording.Application{Patch: recording.Patch{Dir: a.opts.Dir, Hunks: a.patch.Hunks}, Plan: a.plan, Resumes: a.stopped}
+	described := recording.Application{
+		Patch: recording.Patch{Dir: a.opts.Dir, Hunks: a.patch.Hunks}, Plan: a.plan, Resumes: a.stopped,
+		Origin: recording.Origin(a.opts.Origin),
+	}
 	rec, err := a.ws.recorder.Begin(ctx, described, planned.staging.Basis, planned.staging.Index)
 	if err != nil {
 		return carriedOut{result: notApplied(a.patch)}, err

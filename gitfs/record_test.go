@@ -37,7 +37,7 @@ func TestVersion1RecordOpens(t *testing.T) {
 func TestUnusableRecordChangesNothing(t *testing.T) {
 	for says, replacer := range map[string]*strings.Replacer{
 		"damaged":       strings.NewReplacer("unstaged", "unstagex"),
-		"newer release": strings.NewReplacer("record 1\n", "record 2\n"),
+		"newer release": strings.NewReplacer("record 1\n", "record 3\n"),
 	} {
 		r, _ := appliedWithRecord(t, replacer.Replace)
 		applied := r.State()

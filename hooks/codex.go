@@ -28,6 +28,9 @@ type codexEvent struct {
 	ToolUseID string          `json:"tool_use_id"`     // the same in both events of one call
 	Dir       string          `json:"cwd"`             // where the tool runs
 	Input     json.RawMessage `json:"tool_input"`      // the patch, wrapped in JSON
+	Session   string          `json:"session_id"`      // the same throughout a conversation
+	Turn      string          `json:"turn_id"`         // the same from one prompt to the next
+	Model     string          `json:"model"`           // the one that wrote the patch
 }
 
 func (e codexEvent) isAboutPatch() bool {
@@ -36,6 +39,15 @@ func (e codexEvent) isAboutPatch() bool {
 
 // callKey ties the second event to the first. Without an id, the patch itself does.
 func (e codexEvent) callKey() string { return cmp.Or(e.ToolUseID, string(e.Input)) }
+
+// origin labels an application with its session. A turn's id may be unique only within that.
+func (e codexEvent) origin() gitfs.Origin {
+	origin := gitfs.Origin{Label: e.Session, Model: e.Model}
+	if e.Turn != "" {
+		origin.TurnKey = e.Session + "\x00" + e.Turn
+	}
+	return origin
+}
 
 // Codex handles one event from Codex. Before its apply_patch runs, it notes what
 // the patch will do; afterwards it stages that much, as an application that can
@@ -57,7 +69,7 @@ func Codex(ctx context.Context, input io.Reader) (*gitfs.Result, error) {
 	repo.Freeze() // an event is one operation, so the configuration need not be read again
 
 	if event.Name == afterTool {
-		return repo.Adopt(ctx, event.callKey())
+		return repo.AdoptFrom(ctx, event.callKey(), event.origin())
 	}
 	parsed, err := patch.Parse(event.Input)
 	if err != nil {

@@ -2,15 +2,10 @@ package record
 
 import (
 	"fmt"
-	"hash/crc32"
 	"io/fs"
-	"os"
 
 	"git-codex-patch/patch/fsfile"
 )
-
-// Larger contents are streamed from the record rather than loaded.
-const maxLoadedSize = 16 << 20
 
 // Keep returns a reference to file, which the next Save stores unless one of
 // known, from this record, has the same bytes. For no file it returns nil.
@@ -38,7 +33,7 @@ func (r *Record) loadLike(content *Content, likely *fsfile.File) (*fsfile.File, 
 	if content == nil {
 		return nil, nil
 	}
-	stored, err := content.Blob.load(r.name, likely)
+	stored, err := r.loadBlob(content.Blob, likely)
 	if err != nil {
 		return nil, fmt.Errorf("read record %d: %w", r.ID, err)
 	}
@@ -51,54 +46,40 @@ func (r *Record) loadLike(content *Content, likely *fsfile.File) (*fsfile.File, 
 	return file, nil
 }
 
-// load reads and checks the blob the first time that it is needed.
-func (b *Blob) load(recordName string, likely *fsfile.File) (*fsfile.File, error) {
+// loadBlob reads and checks b the first time that it is needed.
+func (r *Record) loadBlob(b *Blob, likely *fsfile.File) (*fsfile.File, error) {
 	b.loading.Lock()
 	defer b.loading.Unlock()
 	if b.file != nil {
 		return b.file, nil
 	}
-	file, err := b.read(recordName, likely)
+	file, err := r.readBlob(b, likely)
 	if err != nil {
 		return nil, err
-	}
-	crc := crc32.NewIEEE()
-	if _, err := file.WriteTo(crc); err != nil {
-		return nil, err
-	}
-	if crc.Sum32() != b.CRC {
-		return nil, errDamaged
 	}
 	b.file = file
 	return file, nil
 }
 
-func (b *Blob) read(recordName string, likely *fsfile.File) (*fsfile.File, error) {
-	handle, err := os.Open(recordName)
+func (r *Record) readBlob(b *Blob, likely *fsfile.File) (*fsfile.File, error) {
+	if len(b.Chain) == 0 {
+		return r.readPiece(b.lastPiece(), likely)
+	}
+	text, err := r.rebuildBlob(b)
 	if err != nil {
 		return nil, err
 	}
-	streamed := fsfile.NewAt(0, shiftedFile{file: handle, start: b.Offset}, b.Size)
-	if b.Size > maxLoadedSize {
-		return streamed, nil // the handle stays open until the result is collected
+	return checked(text, b.sum(), likely)
+}
+
+// rebuildBlob starts from b's base if it has one, so that a file's old text is read once for both its sides.
+func (r *Record) rebuildBlob(b *Blob) (*fsfile.File, error) {
+	if b.base == nil {
+		return r.rebuild(b.Chain)
 	}
-	defer func() { _ = handle.Close() }()
-	if streamed.Equal(likely) {
-		return likely, nil
-	}
-	data, err := streamed.Bytes()
+	old, err := r.loadBlob(b.base, nil)
 	if err != nil {
 		return nil, err
 	}
-	return fsfile.New(0, data), nil
-}
-
-// shiftedFile reads a file as if it began at start.
-type shiftedFile struct {
-	file  *os.File
-	start int64
-}
-
-func (s shiftedFile) ReadAt(data []byte, offset int64) (int, error) {
-	return s.file.ReadAt(data, s.start+offset)
+	return r.withDifferences(old, chain{b.lastPiece()})
 }

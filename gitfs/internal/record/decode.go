@@ -1,19 +1,14 @@
 package record
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
 )
-
-// The signature and the lines of numbers in a frame are all shorter than this.
-const maxLineSize = 48
 
 var (
 	errDamaged = errors.New("the record is damaged")
@@ -24,7 +19,7 @@ var (
 
 // open reads a record's description. The contents stay in the file until they are loaded.
 func open(name string) (*Record, error) {
-	file, err := os.Open(name)
+	file, err := os.OpenFile(name, forReading, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -43,117 +38,83 @@ func open(name string) (*Record, error) {
 
 // decode reads the description in the last whole frame of a file of the given size.
 func decode(file io.ReaderAt, size int64) (*Record, error) {
-	if err := checkSignature(file, size); err != nil {
+	buffer := windowBuffers.Get().(*[windowSize]byte)
+	defer windowBuffers.Put(buffer)
+	w := &window{file: file, fileSize: size, buffer: buffer[:]}
+
+	isVersion1, err := readSignature(w)
+	if err != nil {
 		return nil, err
 	}
-	last := frame{end: int64(len(signature))}
-	for {
-		next, whole := frameAt(file, last.end, size)
-		if !whole {
-			break
+	for _, f := range slices.Backward(framesIn(w)) {
+		text := w.bytesAt(f.descriptionStart, f.descriptionSize)
+		if f.crc == crcText(text) {
+			return parseDescription(text, &Record{size: f.end(), isVersion1: isVersion1})
 		}
-		last = next
 	}
-	if last.description == nil {
-		return nil, errUnwritten
-	}
-	decoded := &Record{size: last.end}
-	if err := json.Unmarshal(last.description, decoded); err != nil || !decoded.isSound() {
-		return nil, errDamaged
-	}
-	decoded.shareBlobs()
-	return decoded, nil
+	return nil, errUnwritten
 }
 
-func checkSignature(file io.ReaderAt, size int64) error {
-	firstLine, _ := lineAt(file, 0)
+func parseDescription(text []byte, into *Record) (*Record, error) {
+	described := description{Record: into}
+	if err := json.Unmarshal(text, &described); err != nil || !into.isSound() {
+		return nil, errDamaged
+	}
+	into.Label = string(described.Label)
+	into.Model = string(described.Model)
+	into.linkBlobs()
+	return into, nil
+}
+
+func readSignature(w *window) (isVersion1 bool, err error) {
+	firstLine, _ := w.lineAt(0)
 	switch {
 	case firstLine+"\n" == signature:
-		return nil
+		return false, nil
+	case firstLine+"\n" == signatureOfVersion1:
+		return true, nil
 	case strings.HasPrefix(firstLine, magic):
-		return errNewer
-	case size < int64(len(signature)):
-		return errUnwritten
+		return false, errNewer
+	case w.fileSize < int64(len(signature)):
+		return false, errUnwritten
 	default:
-		return errDamaged
+		return false, errDamaged
 	}
 }
 
 // frame is what a reader needs of one.
 type frame struct {
-	description []byte
-	end         int64
+	descriptionStart, descriptionSize int64
+	crc                               string
 }
 
-// frameAt reads the frame at start, stepping over its contents. It reports whether that frame is whole.
-func frameAt(file io.ReaderAt, start, fileSize int64) (frame, bool) {
-	sizeText, contentStart := lineAt(file, start)
-	contentSize, ok := parseSize(sizeText, fileSize)
-	if !ok {
+func (f frame) end() int64 { return f.descriptionStart + f.descriptionSize + int64(len("\n")) }
+
+// framesIn steps over the frames that have their full length. It cannot start from the
+// end: a torn frame may stop just behind a content that is itself a record.
+func framesIn(w *window) (frames []frame) {
+	start := int64(len(signature))
+	for start < w.fileSize {
+		next, whole := frameAt(w, start)
+		if !whole {
+			break
+		}
+		frames = append(frames, next)
+		start = next.end()
+	}
+	return frames
+}
+
+func frameAt(w *window, start int64) (f frame, whole bool) {
+	var contentSize int64
+	line, contentStart := w.lineAt(start)
+	if !parseNumbers(line, " ", &contentSize) || contentSize > w.fileSize {
 		return frame{}, false
 	}
-	line, descriptionStart := lineAt(file, contentStart+contentSize)
-	lengthText, crc, _ := strings.Cut(line, " ")
-	const finalNewline = 1
-	length, ok := parseSize(lengthText, fileSize-descriptionStart-finalNewline)
-	if !ok {
+	line, f.descriptionStart = w.lineAt(contentStart + contentSize)
+	line, f.crc, _ = strings.Cut(line, " ")
+	if !parseNumbers(line, " ", &f.descriptionSize) || f.descriptionSize > w.fileSize {
 		return frame{}, false
 	}
-	description := make([]byte, length)
-	if _, err := file.ReadAt(description, descriptionStart); err != nil || crc != crcText(description) {
-		return frame{}, false
-	}
-	return frame{description: description, end: descriptionStart + length + finalNewline}, true
-}
-
-// parseSize accepts a decimal number from 0 to limit.
-func parseSize(text string, limit int64) (size int64, ok bool) {
-	size, err := strconv.ParseInt(text, 10, 64)
-	return size, err == nil && size >= 0 && size <= limit
-}
-
-// lineAt returns the short line at offset, and the offset after it. If there is none, it returns "" and offset.
-func lineAt(file io.ReaderAt, offset int64) (line string, next int64) {
-	var buffer [maxLineSize]byte
-	count, _ := file.ReadAt(buffer[:], offset) // the file may well end sooner
-	length := bytes.IndexByte(buffer[:count], '\n')
-	if length < 0 {
-		return "", offset
-	}
-	return string(buffer[:length]), offset + int64(length) + 1
-}
-
-// shareBlobs makes the contents that name the same bytes share one Blob, as they
-// did before they were saved, so that those bytes are loaded only once.
-func (r *Record) shareBlobs() {
-	type place struct {
-		offset, size int64
-		crc          uint32
-	}
-	blobs := map[place]*Blob{}
-	for _, file := range r.Files {
-		for content := range file.contents() {
-			key := place{offset: content.Blob.Offset, size: content.Blob.Size, crc: content.Blob.CRC}
-			if first, ok := blobs[key]; ok {
-				content.Blob = first
-			} else {
-				blobs[key] = content.Blob
-			}
-		}
-	}
-}
-
-// contents yields those that the file has.
-func (f *File) contents() iter.Seq[*Content] {
-	return func(yield func(*Content) bool) {
-		var saved *Content
-		if f.Staged != nil {
-			saved = f.Staged.Saved
-		}
-		for _, content := range [...]*Content{f.Before, f.After, saved} {
-			if content != nil && !yield(content) {
-				return
-			}
-		}
-	}
+	return f, f.end() <= w.fileSize
 }

@@ -23,11 +23,18 @@ const (
 // Journal is the folder that holds a worktree's records.
 type Journal string
 
-func (j Journal) records() string { return filepath.Join(string(j), "records") }
+func (j Journal) records() string  { return filepath.Join(string(j), "records") }
+func (j Journal) expected() string { return filepath.Join(string(j), "expected") }
+
+// retired holds the records that have expired, but that others still build on.
+func (j Journal) retired() string { return filepath.Join(string(j), "bases") }
 
 func (j Journal) folderOf(id int) string {
 	return filepath.Join(j.records(), strconv.Itoa(id/perFolder))
 }
+
+func (j Journal) closedName(id int) string  { return filepath.Join(j.folderOf(id), strconv.Itoa(id)) }
+func (j Journal) retiredName(id int) string { return filepath.Join(j.retired(), strconv.Itoa(id)) }
 
 // Ref is a record that has not been read yet.
 type Ref struct {
@@ -36,7 +43,8 @@ type Ref struct {
 	// Open is as in [Record].
 	Open bool
 
-	name string // of the file
+	journal Journal
+	name    string // of the file
 }
 
 // Read returns nil for a record that is gone or was never completed.
@@ -51,12 +59,13 @@ func (ref Ref) Read() (*Record, error) {
 	}
 	read.ID = ref.ID
 	read.Open = ref.Open
+	read.journal = ref.journal
 	return read, nil
 }
 
 // numbered lists the numbered names in dir in rising order. It serves for
 // the records in a folder, and for the folders themselves.
-func numbered(dir string) []Ref {
+func (j Journal) numbered(dir string) []Ref {
 	handle, err := os.Open(dir)
 	if err != nil {
 		return nil
@@ -67,7 +76,7 @@ func numbered(dir string) []Ref {
 	for _, name := range names {
 		number, isOpen := strings.CutSuffix(name, openSuffix)
 		if id, err := strconv.Atoi(number); err == nil {
-			refs = append(refs, Ref{ID: id, Open: isOpen, name: dir + string(filepath.Separator) + name})
+			refs = append(refs, Ref{ID: id, Open: isOpen, journal: j, name: dir + string(filepath.Separator) + name})
 		}
 	}
 	slices.SortFunc(refs, func(a, b Ref) int { return cmp.Compare(a.ID, b.ID) })
@@ -77,8 +86,8 @@ func numbered(dir string) []Ref {
 // Refs yields the records, newest first.
 func (j Journal) Refs() iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
-		for _, folder := range slices.Backward(numbered(j.records())) {
-			for _, ref := range slices.Backward(numbered(folder.name)) {
+		for _, folder := range slices.Backward(j.numbered(j.records())) {
+			for _, ref := range slices.Backward(j.numbered(folder.name)) {
 				if !yield(ref) {
 					return
 				}
@@ -104,7 +113,7 @@ func (j Journal) All() iter.Seq2[*Record, error] {
 
 // Find returns nil if there is no such record.
 func (j Journal) Find(id int) (*Record, error) {
-	for _, ref := range numbered(j.folderOf(id)) {
+	for _, ref := range j.numbered(j.folderOf(id)) {
 		if ref.ID == id {
 			return ref.Read()
 		}
@@ -118,7 +127,8 @@ func (j Journal) Add(r *Record) error {
 	r.ID = j.newestID() + 1
 	r.Open = true
 	r.Time = time.Now().UTC().Truncate(time.Second)
-	return r.saveOrDiscard(filepath.Join(j.folderOf(r.ID), strconv.Itoa(r.ID)+openSuffix))
+	r.journal = j
+	return r.saveOrDiscard(j.closedName(r.ID) + openSuffix)
 }
 
 // newestID is 0 if there is no record.
@@ -127,30 +137,4 @@ func (j Journal) newestID() int {
 		return newest.ID
 	}
 	return 0
-}
-
-// Flush waits until r, and the folders that lead to it, are on the disk.
-func (j Journal) Flush(r *Record) error {
-	file, err := r.openForWriting()
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	gitDir := filepath.Dir(string(j))
-	for name := r.name; len(name) > len(gitDir); name = filepath.Dir(name) {
-		flushFolder(filepath.Dir(name))
-	}
-	return nil
-}
-
-// flushFolder reports nothing: Windows and some network filesystems cannot flush a folder, and need not.
-func flushFolder(dir string) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
-	}
-	_ = folder.Sync()
-	_ = folder.Close()
 }

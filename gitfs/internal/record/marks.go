@@ -1,5 +1,7 @@
 package record
 
+import "git-codex-patch/patch/fsfile"
+
 // Edit names one edit of a record.
 type Edit struct {
 	// Path is that of its file in the record.
@@ -24,4 +26,11 @@ type Hooked struct {
 	Follows int `json:"follows"`
 	// File has the worktree's content before and after the hook.
 	File *File `json:"file"`
+}
+
+// AddHooked notes that a hook made after of before, either of which may be nil. The next Save stores them.
+func (r *Record) AddHooked(follows int, path string, before, after *fsfile.File) {
+	file := r.newFile(path, before)
+	file.After = r.Keep(after, file.Before)
+	r.Hooked = append(r.Hooked, Hooked{Follows: follows, File: file})
 }

@@ -43,11 +43,15 @@ func (r *Record) rename(name string) error {
 	return nil
 }
 
-// Close marks the whole patch as applied.
+// Close marks the whole patch as applied. From then on, later records may build on this one.
 func (r *Record) Close() error {
 	err := r.rename(strings.TrimSuffix(r.name, openSuffix))
 	r.Open = err != nil
-	return err
+	if err != nil {
+		return err
+	}
+	r.offerVersions()
+	return nil
 }
 
 // Discard removes a record that describes no change.

@@ -52,16 +52,25 @@ type Record struct {
 	// Hooked holds what commits' hooks have made of its files, oldest first.
 	Hooked []Hooked `json:"hooked,omitempty"`
 
-	// Label is any text by which the application can be selected.
-	Label string `json:"label,omitempty"`
+	// Label is any text by which the application can be selected. It is stored through [description].
+	Label string `json:"-"`
 	// Turn counts an agent's turns in the worktree from 1. It is 0 outside one.
 	Turn int `json:"turn,omitempty"`
-	// Model names the model that wrote the patch, if that is known.
-	Model string `json:"model,omitempty"`
+	// Model names the model that wrote the patch, if that is known. It is stored as Label is.
+	Model string `json:"-"`
 
-	name    string  // of the file
-	size    int64   // of its whole frames
-	unsaved []*Blob // for the next frame
+	journal    Journal // holds the records that its chains lead to
+	name       string  // of the file
+	size       int64   // of its whole frames
+	isVersion1 bool    // the file holds every text whole, and stays that way
+	unsaved    []*Blob // for the next frame
+}
+
+// description is a record as JSON. A label and a model may be any bytes, so they are escaped as paths are.
+type description struct {
+	*Record
+	Label Path `json:"label,omitempty"`
+	Model Path `json:"model,omitempty"`
 }
 
 // Paths lists the record's files.
@@ -157,15 +166,23 @@ type Content struct {
 	Blob *Blob `json:"blob"`
 }
 
-// Blob is a run of bytes in the record's file.
+// Blob is a text, which is stored either whole in the record's file or as a chain.
+// All but its size is set when the record is saved.
 type Blob struct {
-	// Offset counts from the start of the file. It is set when the record is saved.
-	Offset int64 `json:"offset"`
-	// Size is the number of bytes.
+	// Offset is where a whole text starts in the file.
+	Offset int64 `json:"offset,omitempty"`
+	// Size is the number of bytes in the text, however it is stored.
 	Size int64 `json:"size"`
-	// CRC is their CRC-32 (IEEE). It too is set when the record is saved.
+	// CRC is their CRC-32 (IEEE).
 	CRC uint32 `json:"crc"`
+	// Chain is empty for a whole text.
+	Chain chain `json:"chain,omitempty"`
+	// Version counts the earlier versions of the file since the one that started its chain.
+	Version int `json:"version,omitempty"`
+	// Opaque is set on a side of a change that has no lines to tell apart.
+	Opaque bool `json:"opaque,omitempty"`
 
+	base    *Blob // the blob of the same record that the last difference starts from, if it is one
 	loading sync.Mutex
 	file    *fsfile.File // the bytes, once they have been kept or loaded
 }

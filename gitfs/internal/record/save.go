@@ -16,12 +16,14 @@ import (
 // A record's file is the signature and then one or more frames:
 //
 //	SIZE LF             of the contents, in decimal
-//	contents            of files, one after another
+//	contents            whole texts and differences, one after another
 //	LENGTH SP CRC LF    of the description, in decimal
 //	description LF      the whole Record, as JSON
 const (
 	magic     = "git-codex-patch record "
-	signature = magic + "1\n"
+	signature = magic + "2\n"
+	// Version 1 has the same frames, and no chains.
+	signatureOfVersion1 = magic + "1\n"
 )
 
 const (
@@ -60,9 +62,10 @@ func (r *Record) openForWriting() (*os.File, error) {
 
 // writeFrame writes behind the last whole frame, so over any torn one, and returns where the new one ends.
 func (r *Record) writeFrame(file *os.File) (end int64, err error) {
+	forms := r.formsOfUnsaved()
 	var contentSize int64
-	for _, blob := range r.unsaved {
-		contentSize += blob.Size
+	for _, form := range forms {
+		contentSize += form.bytes.Size()
 	}
 	header := strconv.FormatInt(contentSize, 10) + "\n"
 	if r.size == 0 {
@@ -73,28 +76,28 @@ func (r *Record) writeFrame(file *os.File) (end int64, err error) {
 	_, _ = out.WriteString(header) // Flush reports it
 
 	contentStart := r.size + int64(len(header))
-	if err := writeBlobs(out, r.unsaved, contentStart); err != nil {
+	if err := writeForms(out, forms, contentStart); err != nil {
 		return 0, err
 	}
 	// The description comes last because it holds the offsets and CRCs of the blobs.
-	description, err := json.Marshal(r)
+	text, err := json.Marshal(description{Record: r, Label: Path(r.Label), Model: Path(r.Model)})
 	if err != nil {
 		return 0, err
 	}
-	trailerSize, _ := fmt.Fprintf(out, "%d %s\n%s\n", len(description), crcText(description), description)
+	trailerSize, _ := fmt.Fprintf(out, "%d %s\n%s\n", len(text), crcText(text), text)
 	return contentStart + contentSize + int64(trailerSize), out.Flush()
 }
 
-// writeBlobs writes blobs one after another from offset on, and notes in each its place and its CRC.
-func writeBlobs(out io.Writer, blobs []*Blob, offset int64) error {
-	for _, blob := range blobs {
+// writeForms writes forms one after another from offset on, and notes in each one's blob where it is.
+func writeForms(out io.Writer, forms []*form, offset int64) error {
+	for _, form := range forms {
 		crc := crc32.NewIEEE()
-		if _, err := blob.file.WriteTo(io.MultiWriter(out, crc)); err != nil {
+		size, err := form.bytes.WriteTo(io.MultiWriter(out, crc))
+		if err != nil {
 			return err
 		}
-		blob.Offset = offset
-		blob.CRC = crc.Sum32()
-		offset += blob.Size
+		form.noteWritten(piece{record: thisRecord, offset: offset, Sum: Sum{Size: size, CRC: crc.Sum32()}})
+		offset += size
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (r *Record) isSound() bool {
 	if r.Commit != nil && !r.Commit.isSound() {
 		return false
 	}
-	for _, file := range r.Files {
+	for file := range r.allFiles() {
 		if file == nil || !file.isSound(r.size) {
 			return false
 		}
@@ -49,8 +49,19 @@ func (f *File) isSound(recordSize int64) bool {
 	return isSoundEntry(f.Index) && isSoundEntry(f.IndexAfter())
 }
 
+// liesWithin leaves the pieces in other records to be checked when they are read.
 func (b *Blob) liesWithin(recordSize int64) bool {
-	return b.Offset >= 0 && b.Size >= 0 && b.Size <= recordSize-b.Offset
+	for _, p := range b.Chain {
+		if p.record == thisRecord && !p.liesWithin(recordSize) {
+			return false
+		}
+	}
+	last := b.lastPiece()
+	return b.Size >= 0 && last.record == thisRecord && last.liesWithin(recordSize)
+}
+
+func (p piece) liesWithin(recordSize int64) bool {
+	return p.offset >= 0 && p.Size >= 0 && p.Size <= recordSize-p.offset
 }
 
 func isSoundEntry(entry *git.Entry) bool { return entry == nil || git.IsObjectID(entry.ID) }

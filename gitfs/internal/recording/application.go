@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +19,26 @@ type Application struct {
 	Plan *patch.Plan
 	// Resumes is the stopped application whose record it replaces, if any.
 	Resumes Stopped
+	// Origin says where it came from.
+	Origin Origin
+}
+
+// Origin is where a patch came from, as package gitfs describes it.
+type Origin struct {
+	// Label, TurnKey and Model may each be empty.
+	Label, TurnKey, Model string
+}
+
+// NoteOrigin puts origin in rec, with the number of its turn. It needs the worktree's lock.
+func (r *Recorder) NoteOrigin(rec *record.Record, origin Origin) error {
+	turn, err := r.Journal.Turn(origin.TurnKey)
+	if err != nil {
+		return failure.Wrap(failure.Record, "number the turn", err)
+	}
+	rec.Label = origin.Label
+	rec.Turn = turn
+	rec.Model = origin.Model
+	return nil
 }
 
 // Begin adds the record of all that a plans to do, so that whatever a crash leaves
@@ -27,7 +48,11 @@ func (r *Recorder) Begin(ctx context.Context, a Application, basis stage.Basis, 
 	if err := r.Describe(ctx, rec, basis); err != nil {
 		return nil, err
 	}
+	if err := r.NoteOrigin(rec, a.Origin); err != nil {
+		return nil, err
+	}
 	if a.Resumes.Found() {
+		rec.Label = cmp.Or(rec.Label, a.Resumes.Record.Label)
 		if err := a.Resumes.passOn(rec, basis.Seen.Entries); err != nil {
 			return nil, err
 		}
