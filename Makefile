@@ -99,6 +99,7 @@ fuzz:
 	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)
 	go test ./gitfs/internal/index -run '^$$' -fuzz FuzzSplice $(FUZZ_FLAGS)
 	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord $(FUZZ_FLAGS)
+	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzDifference $(FUZZ_FLAGS)
 
 differential:
 	@test -n "$(CODEX)" || { echo "usage: make differential CODEX=/path/to/apply_patch"; exit 2; }

@@ -1,6 +1,7 @@
 package hooks_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -89,6 +90,28 @@ func TestCodexHook(t *testing.T) {
 			}
 			gittest.Same(t, "undone", r.State(), start)
 		})
+	}
+}
+
+func TestCodexHookRecordsSessionTurnAndModel(t *testing.T) {
+	gittest.Install(t)
+	r := gittest.New(t, nil)
+	calls := []struct{ session, turn, want string }{
+		{"s1", "t1", `"turn":1,"label":"s1","model":"m"`},
+		{"s2", "t1", `"turn":2,"label":"s2","model":"m"`},
+		{"s1", "t1", `"turn":1,"label":"s1","model":"m"`},
+		{"s1", "t2", `"turn":3,"label":"s1","model":"m"`},
+	}
+	for i, call := range calls {
+		name := fmt.Sprint(i + 1)
+		patch := gittest.Envelope(gittest.Add(name, "x\n"))
+		origin := fmt.Sprintf(`{"session_id": %q, "turn_id": %q, "model": "m", `, call.session, call.turn)
+		send(r, strings.Replace(gittest.CodexEvent("PreToolUse", r.Dir, patch), "{", origin, 1))
+		codexApplies(r, patch)
+		send(r, strings.Replace(gittest.CodexEvent("PostToolUse", r.Dir, patch), "{", origin, 1))
+		if record := r.Read(".git/codex-patch/records/0/" + name); !strings.Contains(record, call.want) {
+			t.Fatalf("%s is not in:\n%s", call.want, record)
+		}
 	}
 }
 

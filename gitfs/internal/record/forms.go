@@ -173,10 +173,10 @@ func (f *form) become(difference *fsfile.File, base *Blob, earlier version) {
 	*f = form{blob: f.blob, bytes: difference, base: base, earlier: earlier, textCRC: sum.CRC}
 }
 
-// differenceOf returns nil if either text cannot be read.
+// differenceOf returns nil unless the difference gives updated back, as the record may hold its only copy.
 func differenceOf(old, updated *fsfile.File) *fsfile.File {
 	runs, err := linediff.Runs(old, updated)
-	if err != nil {
+	if err != nil || !withRuns(old, runs).Equal(updated) {
 		return nil
 	}
 	return encodeRuns(runs)
