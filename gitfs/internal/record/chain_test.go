@@ -55,6 +55,16 @@ func TestTextIsStoredWholeWithoutAFitBase(t *testing.T) {
 	}
 }
 
+func TestFileStartsAfreshAfterASweepingPatch(t *testing.T) {
+	for edits, wantBases := range map[int]int{mostEditsToCarry: 1, mostEditsToCarry + 1: 0} {
+		journal := Journal(t.TempDir())
+		before := strings.Join(newDraft(largeLines*10).lines, "")
+		after := strings.Replace(before, "0\n", "0 edited\n", edits)
+		addEdit(t, journal, before, after)
+		gittest.Equal(t, "the bases", len(addEdit(t, journal, after, "").bases()), wantBases)
+	}
+}
+
 func TestDamageToABaseIsReported(t *testing.T) {
 	journal := Journal(t.TempDir())
 	addVersions(t, journal, newDraft(largeLines), 2)

@@ -6,8 +6,13 @@ import (
 	"time"
 )
 
-// A record that has not changed for this long is not built on, so that a chain keeps it only so long past its time.
-const oldestBase = 7 * day
+const (
+	// A record that has not changed for this long is not built on, so that a chain keeps it only so long past its time.
+	oldestBase = 7 * day
+	// After more edits than this at once, a file starts afresh. Finding them again, for
+	// one later version after another, would take longer than writing the text once.
+	mostEditsToCarry = 1000
+)
 
 // place is where the texts of a lineage were found.
 type place byte
@@ -55,6 +60,22 @@ func (r *Record) offerVersions() {
 	}
 }
 
+// earlierRecord is one that a hint has led to. The zero value has no files.
+type earlierRecord struct {
+	record *Record
+	files  filesByPath
+}
+
+// hasSweptThrough reports whether the record made too many edits to one of its files, or cannot tell.
+func (e earlierRecord) hasSweptThrough(path Path) bool {
+	after := e.files[path].After
+	if after == nil || after.Blob.base == nil {
+		return false
+	}
+	runs, err := e.record.storedRuns(after.Blob)
+	return err != nil || len(runs) > mostEditsToCarry
+}
+
 // version is an earlier text that a new one can be stored against.
 type version struct {
 	chain chain
@@ -65,7 +86,7 @@ type version struct {
 type history struct {
 	journal Journal
 	hints   hints
-	records map[int]filesByPath
+	records map[int]earlierRecord
 	fit     map[int]bool // whether a record may be built on
 }
 
@@ -74,14 +95,15 @@ type history struct {
 // chain has a difference for each set bit, and the base's chain is a start of the latest version's.
 func (h *history) baseForNext(of lineage) (version, bool) {
 	if h.hints == nil {
-		*h = history{journal: h.journal, hints: h.journal.readHints(), records: map[int]filesByPath{}, fit: map[int]bool{}}
+		*h = history{journal: h.journal, hints: h.journal.readHints(), records: map[int]earlierRecord{}, fit: map[int]bool{}}
 	}
 	id, ok := h.hints[of.key()]
 	if !ok {
 		return version{}, false
 	}
-	latest := h.filesOf(id).latestOf(of)
-	if latest == nil {
+	earlier := h.read(id)
+	latest := earlier.files.latestOf(of)
+	if latest == nil || earlier.hasSweptThrough(of.path) {
 		return version{}, false
 	}
 	next := latest.Blob.Version + 1
@@ -93,17 +115,17 @@ func (h *history) baseForNext(of lineage) (version, bool) {
 	return version{chain: pieces[:kept], next: next}, true
 }
 
-// filesOf returns none unless id is a closed record that can be read.
-func (h *history) filesOf(id int) filesByPath {
-	files, known := h.records[id]
+// read finds no files unless id is a closed record that can be read.
+func (h *history) read(id int) earlierRecord {
+	earlier, known := h.records[id]
 	if known {
-		return files
+		return earlier
 	}
 	if read, err := open(h.journal.closedName(id)); err == nil {
-		files = read.byPath()
+		earlier = earlierRecord{record: read, files: read.byPath()}
 	}
-	h.records[id] = files
-	return files
+	h.records[id] = earlier
+	return earlier
 }
 
 // mayBuildOn accepts only closed records, since an open one may yet be discarded.
