@@ -90,12 +90,12 @@ func bareMoves(ctx context.Context, plan *stage.Plan, parent git.Entries) ([]git
 	return slices.Concat(removals, arrivals), nil
 }
 
-// build stores a commit for each of contents, the first on the draft's parent and each other on the one before.
+// build stores a commit for each of contents, the first on the draft's parents and each other on the one before.
 func (m *Maker) build(ctx context.Context, draft *Draft, contents []content) ([]builtCommit, error) {
 	var built []builtCommit
-	parent := draft.Parent.Head.Commit
+	parents := draft.parents
 	for _, c := range contents {
-		commit := m.describe(c, parent, draft.people)
+		commit := m.describe(c, parents, draft.people)
 		if commit.Sign {
 			m.YieldTerminal()
 		}
@@ -104,17 +104,17 @@ func (m *Maker) build(ctx context.Context, draft *Draft, contents []content) ([]
 			return nil, failure.Wrap(failure.Git, "make the commit", err)
 		}
 		built = append(built, builtCommit{id: id, subject: message.Subject(c.message)})
-		parent = id
+		parents = []string{id}
 	}
 	return built, nil
 }
 
-func (m *Maker) describe(c content, parent string, people People) odb.Commit {
+func (m *Maker) describe(c content, parents []string, people People) odb.Commit {
 	wantsSignature := m.Options.Sign || m.Config.Enabled("commit.gpgSign", false)
 	isPlainUTF8 := m.Config.String("i18n.commitEncoding") == "" && utf8.ValidString(c.message+people.Author+people.Committer)
 	return odb.Commit{
 		Tree:      c.tree,
-		Parent:    parent,
+		Parents:   parents,
 		Author:    people.Author,
 		Committer: people.Committer,
 		Message:   c.message,

@@ -11,7 +11,6 @@ import (
 
 	"git-codex-patch/gitfs/internal/commithooks"
 	"git-codex-patch/gitfs/internal/git"
-	"git-codex-patch/gitfs/internal/message"
 	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/refs"
@@ -65,14 +64,17 @@ type Outcome struct {
 // Make commits the Commit decisions of staged, the plan that staging has returned, and notes the commits in records.
 func (m *Maker) Make(ctx context.Context, draft *Draft, staged *stage.Plan, records []*record.Record) (Outcome, error) {
 	updates := staged.Commit.Updates(staged.Basis.Changes, draft.Parent.Entries)
-	if len(updates) == 0 {
+	if len(updates) == 0 && !m.Options.Amend {
 		return Outcome{Notes: []string{"no commit was made, since it would have been empty"}}, nil
 	}
 	planned, err := draft.Parent.treeWith(ctx, updates)
 	if err != nil {
 		return Outcome{}, err
 	}
-	hooks, err := m.Hooks.Begin(ctx, commithooks.Commit{Tree: planned, Plan: staged, Author: draft.people.Author, NoVerify: m.Options.NoVerify})
+	hooks, err := m.Hooks.Begin(ctx, commithooks.Commit{
+		Tree: planned, Plan: staged, Author: draft.people.Author, NoVerify: m.Options.NoVerify,
+		KeepsMessage: m.Options.Amend && m.Options.Message == "", Editor: draft.editor,
+	})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -91,12 +93,20 @@ func (m *Maker) Make(ctx context.Context, draft *Draft, staged *stage.Plan, reco
 		}
 		notes = append(notes, "the pre-commit hook changed "+quote.List(git.PathsOf(edits)))
 	}
-	if tree == draft.Parent.tree.ID {
-		return Outcome{Notes: append(notes, "no commit was made, since the hook left it empty")}, nil
+	if draft.changesNothing(tree) {
+		return Outcome{Notes: append(notes, m.whyEmpty())}, nil
 	}
 
 	commits, err := m.commitTree(ctx, draft, staged, tree, hooks, records)
 	return Outcome{Commits: commits, Notes: notes}, err
+}
+
+// whyEmpty explains a commit that had something to make, and yet came to nothing.
+func (m *Maker) whyEmpty() string {
+	if m.Options.Amend {
+		return "the commit was not amended, since that would leave it empty; 'git reset --soft HEAD^' drops it"
+	}
+	return "no commit was made, since the hook left it empty"
 }
 
 // commitTree settles the messages, builds the commits that lead to tree, and publishes them.
@@ -107,7 +117,7 @@ func (m *Maker) commitTree(
 	if err != nil {
 		return nil, err
 	}
-	contents, err = withFinalMessages(ctx, contents, hooks, draft.composer)
+	contents, err = withFinalMessages(ctx, contents, hooks, draft)
 	if err != nil {
 		return nil, err
 	}
@@ -115,27 +125,36 @@ func (m *Maker) commitTree(
 	if err != nil {
 		return nil, err
 	}
-	published, err := publish(ctx, m.Mover, draft.Parent.Head, built, records)
+	published, err := m.publish(ctx, draft.Parent.Head, built, records)
 	if err != nil {
 		return published, err
 	}
 	hooks.PostCommit(ctx)
+	if m.Options.Amend {
+		hooks.PostAmend(ctx, git.Rewrite{Old: draft.Parent.Head.Commit, New: published[0]})
+	}
 	return published, nil
 }
 
-// withFinalMessages passes each message through the hooks that may change or reject it.
-func withFinalMessages(ctx context.Context, contents []content, hooks *commithooks.Run, composer message.Composer) ([]content, error) {
+// withFinalMessages passes each message through the hooks and the editor, which may change or reject it.
+func withFinalMessages(ctx context.Context, contents []content, hooks *commithooks.Run, draft *Draft) ([]content, error) {
 	final := make([]content, len(contents))
+	treeBefore := draft.firstTree
 	for i, c := range contents {
-		edited, err := hooks.Message(ctx, c.message)
+		shown, err := draft.composer.WithComments(ctx, c.message, treeBefore, c.tree)
 		if err != nil {
 			return nil, err
 		}
-		finished, err := composer.Finish(ctx, edited)
+		edited, err := hooks.Message(ctx, shown)
+		if err != nil {
+			return nil, err
+		}
+		finished, err := draft.composer.Finish(ctx, edited)
 		if err != nil {
 			return nil, err
 		}
 		final[i] = content{tree: c.tree, message: finished}
+		treeBefore = c.tree
 	}
 	return final, nil
 }

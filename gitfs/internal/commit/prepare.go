@@ -6,7 +6,6 @@ import (
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/git"
-	"git-codex-patch/gitfs/internal/message"
 	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/stage"
@@ -33,16 +32,6 @@ func ReadParent(ctx context.Context, objects odb.Objects, head refs.Head, paths 
 	return Parent{Head: head, Entries: entries, tree: tree}, err
 }
 
-// Draft is all of a commit but its content, which comes from the plan that is staged.
-type Draft struct {
-	// Parent is what it goes on top of.
-	Parent Parent
-
-	people   People
-	composer message.Composer
-	message  string
-}
-
 // Prepare returns plan with the decisions for a commit on top of onto, and the
 // rest of that commit. It writes nothing, and fails if the commit would.
 func (m *Maker) Prepare(ctx context.Context, plan *stage.Plan, onto refs.Head) (*stage.Plan, *Draft, error) {
@@ -57,24 +46,11 @@ func (m *Maker) Prepare(ctx context.Context, plan *stage.Plan, onto refs.Head) (
 	if refusals := uncommittable(plan); len(refusals) > 0 {
 		return nil, nil, refusals
 	}
-	people, err := m.People()
+	draft, err := m.draft(ctx, parent, plan)
 	if err != nil {
 		return nil, nil, err
 	}
-
-	composer := message.Composer{Git: m.Git, Cleanup: m.Config.String("commit.cleanup"), Trailers: m.Options.Trailers}
-	if m.Options.Signoff {
-		composer.SignOffAs = people.Committer
-	}
-	text := m.Options.Message
-	if text == "" {
-		text = message.Summarise(committedChanges(plan))
-	}
-	text, err = composer.Compose(ctx, text)
-	if err != nil {
-		return nil, nil, err
-	}
-	return plan, &Draft{Parent: parent, people: people, composer: composer, message: text}, nil
+	return plan, draft, nil
 }
 
 // uncommittable refuses each change that is left out, since the commit would then not

@@ -10,7 +10,7 @@ import (
 )
 
 // publish moves the branch from onto through commits, and returns the ids of those that it has reached.
-func publish(ctx context.Context, mover refs.Mover, onto refs.Head, commits []builtCommit, records []*record.Record) ([]string, error) {
+func (m *Maker) publish(ctx context.Context, onto refs.Head, commits []builtCommit, records []*record.Record) ([]string, error) {
 	// This is the last moment at which an interruption can leave the branch alone.
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -21,6 +21,8 @@ func publish(ctx context.Context, mover refs.Mover, onto refs.Head, commits []bu
 		action := "commit: "
 		if i == 0 && onto.Commit == "" {
 			action = "commit (initial): "
+		} else if m.Options.Amend {
+			action = "commit (amend): "
 		}
 		steps[i] = refs.Step{Commit: commit.id, Reason: action + commit.subject}
 		move.New = append(move.New, commit.id)
@@ -30,7 +32,7 @@ func publish(ctx context.Context, mover refs.Mover, onto refs.Head, commits []bu
 	if err := recording.NoteCommit(records, move); err != nil {
 		return nil, err
 	}
-	made, err := mover.Move(ctx, onto, steps)
+	made, err := m.Mover.Move(ctx, onto, steps)
 	if made == 0 {
 		return nil, errors.Join(err, recording.NoteCommit(records, nil))
 	}

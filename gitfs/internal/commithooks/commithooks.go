@@ -43,6 +43,10 @@ type Commit struct {
 	Author string
 	// NoVerify skips the pre-commit and commit-msg hooks.
 	NoVerify bool
+	// KeepsMessage is set if the message is that of the commit which is amended.
+	KeepsMessage bool
+	// Editor is the shell command with which the user edits the message, or empty if they do not.
+	Editor string
 }
 
 // Run is the hooks of one commit, from [Hooks.Begin] to [Run.End].
@@ -58,7 +62,7 @@ type Run struct {
 // Begin prepares for the hooks that exist.
 func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
 	run := &Run{hooks: h, commit: commit}
-	if !run.verifiesWith("pre-commit") && !run.hasMessageHook() {
+	if !run.verifiesWith("pre-commit") && !run.showsMessage() {
 		return run, nil
 	}
 
@@ -108,13 +112,18 @@ func (r *Run) verifiesWith(hook string) bool {
 	return !r.commit.NoVerify && r.hooks.Runner.MayExist(hook)
 }
 
-func (r *Run) hasMessageHook() bool {
-	return r.hooks.Runner.MayExist("prepare-commit-msg") || r.verifiesWith("commit-msg")
+// showsMessage reports whether a hook or an editor gets to see the message.
+func (r *Run) showsMessage() bool {
+	return r.commit.Editor != "" || r.hooks.Runner.MayExist("prepare-commit-msg") || r.verifiesWith("commit-msg")
 }
 
 // environment is what git commit adds to that of its hooks.
 func (r *Run) environment(indexFile string) []string {
-	return append(git.IdentityEnv("AUTHOR", r.commit.Author), "GIT_INDEX_FILE="+indexFile, "GIT_EDITOR=:")
+	env := append(git.IdentityEnv("AUTHOR", r.commit.Author), "GIT_INDEX_FILE="+indexFile)
+	if r.commit.Editor == "" {
+		env = append(env, "GIT_EDITOR=:") // by which a hook knows that nobody will edit the message
+	}
+	return env
 }
 
 // run runs one hook on the commit's index.
@@ -144,9 +153,9 @@ func (r *Run) PreCommit(ctx context.Context, records []*record.Record) ([]git.Up
 	return updates, errors.Join(err, rejection)
 }
 
-// Message passes a commit message through the hooks that may change or reject it.
+// Message passes a commit message through the hooks and the editor, which may change or reject it.
 func (r *Run) Message(ctx context.Context, message string) (string, error) {
-	if !r.hasMessageHook() {
+	if !r.showsMessage() {
 		return message, nil
 	}
 	name := filepath.Join(r.hooks.Location.GitDir, "COMMIT_EDITMSG")
@@ -154,7 +163,14 @@ func (r *Run) Message(ctx context.Context, message string) (string, error) {
 	if err := os.WriteFile(name, []byte(message), 0o666); err != nil {
 		return "", err
 	}
-	if err := r.run(ctx, "prepare-commit-msg", name, "message"); err != nil {
+	args := []string{name, "message"}
+	if r.commit.KeepsMessage {
+		args = []string{name, "commit", "HEAD"}
+	}
+	if err := r.run(ctx, "prepare-commit-msg", args...); err != nil {
+		return "", err
+	}
+	if err := r.edit(ctx, name); err != nil {
 		return "", err
 	}
 	if !r.commit.NoVerify {
@@ -166,7 +182,30 @@ func (r *Run) Message(ctx context.Context, message string) (string, error) {
 	return string(edited), err
 }
 
+// edit opens the editor, if there is one. It sees the commit's index, so a diff that it shows is the commit's.
+func (r *Run) edit(ctx context.Context, name string) error {
+	if r.commit.Editor == "" {
+		return nil
+	}
+	r.hooks.Runner.YieldTerminal()
+	err := r.hooks.Runner.Git.With(r.environment(r.indexFile)...).RunEditor(ctx, r.commit.Editor, name)
+	if ctx.Err() != nil {
+		return err
+	}
+	return failure.Wrap(failure.Message, "edit the commit message", err)
+}
+
 // PostCommit runs that hook, on the real index. As in git, it cannot fail the commit.
 func (r *Run) PostCommit(ctx context.Context) {
 	_ = r.hooks.Runner.Run(ctx, r.environment(r.hooks.Location.IndexFile), "post-commit")
+}
+
+// PostAmend copies the old commit's notes and runs the post-rewrite hook. Neither can fail the commit.
+func (r *Run) PostAmend(ctx context.Context, amended git.Rewrite) {
+	runner := r.hooks.Runner
+	if client, done, err := runner.GitThatMayRun("reference-transaction"); err == nil {
+		_ = client.CopyNotes(ctx, amended)
+		done()
+	}
+	_ = runner.Feed(ctx, git.IdentityEnv("AUTHOR", r.commit.Author), amended.Line(), "post-rewrite", "amend")
 }

@@ -1,5 +1,5 @@
 // Package git talks to the git executable, in git's own nouns. It is the only package
-// that builds git's arguments or parses its output. No shell is involved.
+// that builds git's arguments or parses its output. A shell runs only the user's editor and hooks.
 package git
 
 import (

@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -26,11 +28,38 @@ const (
 //
 // If only this process is told to stop, the hook is left to run to its end, as git commit leaves it.
 func (c Client) RunHook(ctx context.Context, output io.Writer, event string, args ...string) (interrupted bool, err error) {
+	args = append([]string{"hook", "run", "--ignore-missing", event, "--"}, args...)
+	return runWatched(ctx, c.command(context.WithoutCancel(ctx), args...), output)
+}
+
+// FedHook is a run of the hooks for an event that has something to read.
+type FedHook struct {
+	// Dir is where git looks for hooks.
+	Dir string
+	// Event and Args are as for [Client.RunHook].
+	Event string
+	Args  []string
+	// InputFile names what they get on standard input.
+	InputFile string
+}
+
+// FeedHook is [Client.RunHook] with input. Before version 2.40, git hook run cannot pass that on. Such a
+// git knows no hooks but those in the folder, so the one there is then started directly.
+func (c Client) FeedHook(ctx context.Context, output io.Writer, hook FedHook) (interrupted bool, err error) {
+	usage, _ := c.run(ctx, "hook", "run", "-h") // which counts as a failure
+	if strings.Contains(usage, "to-stdin") {
+		args := append([]string{"hook", "run", "--ignore-missing", "--to-stdin=" + hook.InputFile, hook.Event, "--"}, hook.Args...)
+		return runWatched(ctx, c.command(context.WithoutCancel(ctx), args...), output)
+	}
+	const ifExecutable = `input=$1; shift; test ! -x "$0" || exec "$0" "$@" <"$input"`
+	args := append([]string{filepath.Join(hook.Dir, hook.Event), hook.InputFile}, hook.Args...)
+	return runWatched(ctx, c.shell(ifExecutable, args...), output)
+}
+
+func runWatched(ctx context.Context, cmd *exec.Cmd, output io.Writer) (interrupted bool, err error) {
 	if ctx.Err() != nil {
 		return true, ctx.Err()
 	}
-	args = append([]string{"hook", "run", "--ignore-missing", event, "--"}, args...)
-	cmd := c.command(context.WithoutCancel(ctx), args...)
 	hook, err := startWatched(cmd, output)
 	if err != nil {
 		return false, err

@@ -75,8 +75,7 @@ func (c Client) findIntentsToAdd(ctx context.Context, format ObjectFormat, entri
 	if len(suspects) == 0 {
 		return nil
 	}
-	emptyTree := format.idOfEmpty("tree")
-	args := []string{"diff-index", "--cached", "-z", "--name-only", "--ita-invisible-in-index", emptyTree, "--"}
+	args := []string{"diff-index", "--cached", "-z", "--name-only", "--ita-invisible-in-index", format.EmptyTree(), "--"}
 	listing, err := c.run(ctx, append(args, pathspecs...)...)
 	if err != nil {
 		return err

@@ -35,6 +35,9 @@ func (f ObjectFormat) BlobID(file *fsfile.File) (string, error) {
 	return hex.EncodeToString(hasher.Sum(nil)), err
 }
 
+// EmptyTree is the id of the tree with nothing in it, which git knows without its being stored.
+func (f ObjectFormat) EmptyTree() string { return f.idOfEmpty("tree") }
+
 // idOfEmpty returns the id of the empty "blob" or "tree".
 func (f ObjectFormat) idOfEmpty(kind string) string {
 	return hex.EncodeToString(f.newHasher(kind, 0).Sum(nil))

@@ -62,8 +62,8 @@ func objectKindOf(mode filemode.FileMode) string {
 type CommitObject struct {
 	// Tree is the id of the commit's content.
 	Tree string
-	// Parent is empty for a root commit.
-	Parent string
+	// Parents is empty for a root commit.
+	Parents []string
 	// Author and Committer are as git var prints them: "Name <email> time zone".
 	Author, Committer string
 	// Message is stored as it is.
@@ -84,8 +84,8 @@ func (c Client) CommitTree(ctx context.Context, commit CommitObject) (string, er
 	} else if commit.ByGit {
 		args = append(args, "--no-gpg-sign")
 	}
-	if commit.Parent != "" {
-		args = append(args, "-p", commit.Parent)
+	for _, parent := range commit.Parents {
+		args = append(args, "-p", parent)
 	}
 	identities := slices.Concat(IdentityEnv("AUTHOR", commit.Author), IdentityEnv("COMMITTER", commit.Committer))
 	id, err := c.With(identities...).feed(ctx, commit.Message, args...)

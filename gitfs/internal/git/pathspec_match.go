@@ -31,7 +31,7 @@ func (c Client) MatchPathspecs(
 		}
 		draft.Dir = filepath.Join(c.Dir, filepath.FromSlash(prefix))
 		// ls-files would not do: given only ":!a", it stays within the folder that it runs in.
-		args := []string{"diff-index", "--cached", "-z", "--name-only", format.idOfEmpty("tree"), "--"}
+		args := []string{"diff-index", "--cached", "-z", "--name-only", format.EmptyTree(), "--"}
 		listing, err := draft.run(ctx, append(args, pathspecs...)...)
 		if err != nil {
 			return nil, err

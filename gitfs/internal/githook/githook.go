@@ -65,6 +65,27 @@ func (r Runner) GitThatMayRun(name string) (client git.Client, done func(), err 
 
 // Run runs a hook, if it exists, with env added to its environment.
 func (r Runner) Run(ctx context.Context, env []string, name string, args ...string) error {
+	return r.run(name, func(client git.Client) (interrupted bool, err error) {
+		return client.With(env...).RunHook(ctx, r.Output, name, args...)
+	})
+}
+
+// Feed is [Runner.Run] for a hook that reads input.
+func (r Runner) Feed(ctx context.Context, env []string, input, name string, args ...string) error {
+	return r.run(name, func(client git.Client) (interrupted bool, err error) {
+		dir, err := r.Turn.Scratch.NewFolder()
+		if err != nil {
+			return false, err
+		}
+		hook := git.FedHook{Dir: r.Dir, Event: name, Args: args, InputFile: filepath.Join(dir, "input")}
+		if err := os.WriteFile(hook.InputFile, []byte(input), 0o600); err != nil {
+			return false, err
+		}
+		return client.With(env...).FeedHook(ctx, r.Output, hook)
+	})
+}
+
+func (r Runner) run(name string, start func(git.Client) (interrupted bool, err error)) error {
 	if !r.MayExist(name) {
 		return nil
 	}
@@ -75,7 +96,7 @@ func (r Runner) Run(ctx context.Context, env []string, name string, args ...stri
 	defer done()
 
 	r.YieldTerminal()
-	interrupted, err := client.With(env...).RunHook(ctx, r.Output, name, args...)
+	interrupted, err := start(client)
 	if interrupted {
 		return ErrInterrupted
 	}

@@ -9,6 +9,14 @@ import (
 	"git-codex-patch/gitfs/internal/git"
 )
 
+// The values of commit.cleanup that do other than tidy white space.
+const (
+	cleanupDefault  = "default"  // strip with an editor, and otherwise only tidy
+	cleanupStrip    = "strip"    // remove comment lines too
+	cleanupScissors = "scissors" // with an editor, remove the scissors line and all below it
+	cleanupVerbatim = "verbatim" // change nothing
+)
+
 // Composer gives the messages of one run their form.
 type Composer struct {
 	// Git places trailers and knows the comment character.
@@ -19,14 +27,17 @@ type Composer struct {
 	SignOffAs string
 	// Trailers are added as by git commit --trailer.
 	Trailers []string
+
+	comment string // starts a comment line; it is empty unless the message is to be edited
 }
 
 // Compose tidies a message and adds the trailers, as git commit does before its hooks.
 func (c Composer) Compose(ctx context.Context, message string) (string, error) {
-	if c.Cleanup != "verbatim" {
+	if c.Cleanup != cleanupVerbatim {
 		message = stripSpace(message)
 	}
-	if err := check(message); err != nil {
+	// An editor is the very place to fill in an empty message.
+	if err := check(message); err != nil && !c.isEdited() {
 		return "", err
 	}
 	if !strings.HasSuffix(message, "\n") {
@@ -51,14 +62,20 @@ func (c Composer) Compose(ctx context.Context, message string) (string, error) {
 
 // Finish gives a message its final form, as git commit does after its hooks.
 func (c Composer) Finish(ctx context.Context, message string) (string, error) {
-	if c.Cleanup == "strip" {
+	if c.isEdited() {
+		message = c.withoutComments(message)
+	}
+	if c.Cleanup == cleanupStrip && !c.isEdited() {
 		stripped, err := c.Git.StripComments(ctx, message)
 		if err != nil {
 			return "", err
 		}
 		message = stripped
-	} else if c.Cleanup != "verbatim" {
+	} else if c.Cleanup != cleanupVerbatim {
 		message = stripSpace(message)
+	}
+	if c.isEdited() && isOnlySignOffs(message) {
+		return "", errEmpty()
 	}
 	return message, check(message)
 }
@@ -69,9 +86,11 @@ func Subject(message string) string {
 	return first
 }
 
+func errEmpty() error { return failure.New(failure.Message, "", "the commit message is empty", "") }
+
 func check(message string) error {
 	if strings.TrimSpace(message) == "" {
-		return failure.New(failure.Message, "", "the commit message is empty", "")
+		return errEmpty()
 	}
 	if strings.Contains(message, "\x00") {
 		return failure.New(failure.Message, "", "the commit message holds a NUL byte", "")

@@ -7,13 +7,15 @@ import (
 	"strings"
 )
 
+const signOffPrefix = "Signed-off-by: "
+
 // signOff adds the committer's Signed-off-by line as git commit -s does, which
 // changes nothing else in the message and heeds no trailer.* setting about where
 // or whether to add. git interpret-trailers does both, so it is only asked where
 // a trailer belongs, by having it add a marker to a copy.
 func (c Composer) signOff(ctx context.Context, message string) (string, error) {
 	nameAndAddress := c.SignOffAs[:strings.LastIndexByte(c.SignOffAs, '>')+1]
-	line := "Signed-off-by: " + nameAndAddress + "\n"
+	line := signOffPrefix + nameAndAddress + "\n"
 	if message == line {
 		return message, nil
 	}

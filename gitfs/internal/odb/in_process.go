@@ -116,8 +116,8 @@ func (o *inProcessObjects) WriteCommit(ctx context.Context, commit Commit) (stri
 		Committer: committer,
 		Message:   commit.Message,
 	}
-	if commit.Parent != "" {
-		decoded.ParentHashes = []plumbing.Hash{plumbing.NewHash(commit.Parent)}
+	for _, parent := range commit.Parents {
+		decoded.ParentHashes = append(decoded.ParentHashes, plumbing.NewHash(parent))
 	}
 	return o.writeObject(&decoded)
 }
