@@ -72,9 +72,6 @@ var twinCommits = map[string]struct {
 	"edit with another comment character": {
 		secondCommit + "git config core.commentChar ';'", options{Amend: true, EditMessage: true}, "--amend",
 	},
-	"edit with a free comment character": {
-		secondCommit + "git config core.commentChar auto", options{Amend: true, EditMessage: true}, "--amend",
-	},
 	"edit with scissors": {secondCommit + "git config commit.cleanup scissors", options{Amend: true, EditMessage: true}, "--amend"},
 }
 
@@ -101,6 +98,15 @@ func TestAmendAndEditAreGits(t *testing.T) {
 			gittest.Same(t, "undone", r.State(), start)
 		})
 	}
+}
+
+// Gits differ in this, so it has no twin.
+func TestAutomaticCommentCharacterSparesTheMessage(t *testing.T) {
+	r := gittest.New(t, files{"f": "1\n"})
+	r.Shell(secondCommit + "git config core.commentChar auto; git config core.editor true")
+	_, err := applyHunks(t, open(r), gitfs.ApplyOptions{Commit: &options{Amend: true, EditMessage: true}}, gittest.Add("n", "x\n"))
+	gittest.Must(t, err)
+	gittest.Equal(t, "the message", r.Git("log", "-1", "--format=%B"), "Second\n\n#1 is the body\n\n")
 }
 
 func TestAmendLeavesTheUsersStagedWorkOut(t *testing.T) {
