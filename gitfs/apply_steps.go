@@ -27,11 +27,7 @@ func planApplication(ctx context.Context, ws *workspace, p *patch.Patch, opts Ap
 	if opts.Commit != nil {
 		maker = ws.commitMaker(ctx, *opts.Commit, ws.hooks)
 	}
-	unfinished := ws.recorder.Unfinished()
-	if unfinished != nil && ws.turn != nil {
-		ws.recorder.ClearLeftovers(unfinished)
-	}
-	stopped, err := ws.recorder.Resumable(unfinished, recording.Patch{Dir: opts.Dir, Hunks: p.Hunks})
+	stopped, err := findStopped(ctx, ws, recording.Patch{Dir: opts.Dir, Hunks: p.Hunks})
 	if err != nil {
 		return nil, err
 	}

@@ -2,14 +2,13 @@ package gitfs
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
+	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/commit"
-	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
-	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
@@ -26,7 +25,7 @@ type ReviewOptions struct {
 	RewriteOptions
 	// Feedback tells of the progress.
 	Feedback
-	// DryRun writes nothing. The result's delta is then the commit against HEAD, in the form that git stores.
+	// DryRun writes nothing. The result's delta is then in the form that git stores.
 	DryRun bool
 	// Force commits a stopped application too.
 	Force bool
@@ -34,9 +33,9 @@ type ReviewOptions struct {
 	AssistedBy bool
 }
 
-// Commit makes one commit of the applications that are not committed yet. For
-// each of their files it takes all that has happened since the first of them,
-// and leaves out the edits from before. The result is never nil.
+// Commit makes one commit of the selected uncommitted edits, and of no line that anyone else has
+// typed. The worktree does not change, and what the user has staged stays staged. The result's delta
+// is the commit against its parent. The result is never nil.
 func (r *Repository) Commit(ctx context.Context, opts ReviewOptions) (*Result, error) {
 	r, err := r.reloadFor(ctx, "a commit")
 	if err != nil {
@@ -47,90 +46,112 @@ func (r *Repository) Commit(ctx context.Context, opts ReviewOptions) (*Result, e
 	return result, err
 }
 
-// commitInTurn finds the applications, and commits them if there are any.
+// commitInTurn surveys, decides, stages and commits, in that order.
 func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Result, error) {
 	ws, err := r.openUnlessDry(ctx, opts.DryRun, opts.Feedback)
 	if err != nil {
 		return noResult(), err
 	}
 	defer ws.close()
-
-	ws.progress("Reading the record")
-	hooks := ws.hooks
-	if opts.Force {
-		hooks = hooks.WithoutGuard() // it would refuse the very half that is asked for
-	}
-	maker := ws.commitMaker(ctx, opts.CommitOptions, hooks)
-
-	records, err := applicationsToCommit(ctx, ws, opts.Force)
-	if err != nil {
-		return noResult(), err
-	}
-	if len(records) == 0 {
-		result := noResult()
-		result.Notes = []string{"nothing to commit: no application is uncommitted"}
-		return result, nil
-	}
-	return commitRecords(ctx, ws, maker, records, opts)
-}
-
-// commitRecords decides, stages and commits, in that order.
-func commitRecords(ctx context.Context, ws *workspace, maker *commit.Maker, records []*record.Record, opts ReviewOptions) (*Result, error) {
 	changedPaths := parallel.Start(func() (map[string]bool, error) { return ws.git.ChangedPaths(ctx) })
 	defer func() { _, _ = changedPaths() }()
 
-	staging, err := decideSince(ctx, ws, records, opts.StageOptions)
+	ws.progress("Reading the record")
+	t, err := newTaking(ctx, ws, opts.Selection, opts.RewriteOptions, opts.StageOptions)
 	if err != nil {
 		return noResult(), err
 	}
-	planned, err := prepareCommit(ctx, ws, maker, staging)
+	if !opts.DryRun {
+		t.survey.Remember()
+	}
+	outcomes := t.into(claims.Head)
+	if err := t.obstacles(outcomes, "commit", opts.Force); err != nil {
+		return noResult(), err
+	}
+	plan, err := t.planCommit(ctx, outcomes)
+	if err != nil {
+		return noResult(), err
+	}
+
+	result, err := t.commit(ctx, plan, outcomes, opts)
+	if err == nil {
+		changed, _ := changedPaths() // it is only for a note
+		result.Notes = append(result.Notes, t.leftOutNotes(outcomes, changed)...)
+	}
+	return result, err
+}
+
+func (t *taking) commit(ctx context.Context, plan *stage.Plan, outcomes []claims.Outcome, opts ReviewOptions) (*Result, error) {
+	ws := t.ws
+	if !slices.ContainsFunc(outcomes, claims.Outcome.Changes) && !opts.Amend {
+		return t.commitNothing(ctx, plan, opts)
+	}
+	taken := takenBy(outcomes)
+	records := recordsOf(t.survey, taken)
+	maker := t.commitMaker(ctx, opts, records)
+	planned, err := prepareCommitOn(ctx, ws, maker, plan, t.survey.Head)
 	if err != nil {
 		return noResult(), err
 	}
 	if opts.DryRun {
-		delta, err := commitAsDelta(ctx, ws, planned)
-		if err != nil {
-			return noResult(), err
-		}
-		return reportCommit(delta, planned.staging, changedPaths), nil
+		delta, err := asGitStoresIt(ctx, ws, plan, t.survey.InHead)
+		return resultOf(delta), err
 	}
 
-	staged, err := ws.stager.Run(ctx, stage.Job{Plan: keepWhollyStaged(ctx, planned.staging)})
+	staged, err := ws.stager.Run(ctx, stage.Job{Plan: plan})
 	if err != nil {
 		return noResult(), err
 	}
-	result := reportCommit(patch.NewDelta(staged.Basis.Changes.List), staged, changedPaths)
-	return commitStaged(ctx, ws, maker, decided{staging: staged, draft: planned.draft}, result, records...)
+	result := resultOf(patch.NewDelta(staged.Decided(staged.Commit)))
+	result.Notes = t.unstagedNotes()
+	result, err = commitStaged(ctx, ws, maker, decided{staging: staged, draft: planned.draft}, result, records...)
+	if err == nil && len(result.Commits) > 0 {
+		t.survey.RememberCommit(result.Commits[len(result.Commits)-1], taken)
+	}
+	return result, err
 }
 
-// reportCommit is the result so far. It names the user's other changes, which changedPaths has looked for meanwhile.
-func reportCommit(delta patch.Delta, plan *stage.Plan, changedPaths func() (map[string]bool, error)) *Result {
-	result := resultOf(delta)
-	result.Unstaged = unstagedBy(plan)
-	changed, _ := changedPaths() // it is only for a note
-	if others := changedBeyondCommit(changed, plan); len(others) > 0 {
-		result.Notes = []string{"left out, as no application made these changes: " + quote.List(others)}
+// commitNothing still unstages what only the index holds.
+func (t *taking) commitNothing(ctx context.Context, plan *stage.Plan, opts ReviewOptions) (*Result, error) {
+	result := noResult()
+	switch {
+	case len(t.leftOut) > 0:
+		result.Notes = []string{"no commit was made, since only ignored files have uncommitted edits"}
+	case opts.Selection.isEmpty():
+		result.Notes = []string{"nothing to commit: no application has an edit that HEAD lacks"}
+	default:
+		result.Notes = []string{"nothing to commit in the selection: none of its edits is uncommitted"}
 	}
-	return result
+	if opts.DryRun {
+		return result, nil
+	}
+	if _, err := t.ws.stager.Run(ctx, stage.Job{Plan: plan}); err != nil {
+		return noResult(), err
+	}
+	result.Notes = append(result.Notes, t.unstagedNotes()...)
+	return result, nil
 }
 
-// applicationsToCommit returns the uncommitted ones, oldest first. It refuses one that stopped halfway, unless forced.
-func applicationsToCommit(ctx context.Context, ws *workspace, force bool) ([]*record.Record, error) {
-	all, err := allRecords(ws.recorder.Journal)
-	if err != nil {
-		return nil, err
+func (t *taking) commitMaker(ctx context.Context, opts ReviewOptions, records []*record.Record) *commit.Maker {
+	hooks := t.ws.hooks
+	if opts.Force {
+		hooks = hooks.WithoutGuard() // it would refuse the very half that is asked for
 	}
-	records, err := uncommitted(ctx, ws, all)
-	if err != nil {
-		return nil, err
+	if opts.AssistedBy {
+		opts.Trailers = slices.Concat(opts.Trailers, assistedBy(records))
 	}
+	maker := t.ws.commitMaker(ctx, opts.CommitOptions, hooks)
+	maker.Partly = opts.Selection.namesPart() || len(t.leftOut) > 0
+	return maker
+}
+
+// assistedBy returns a trailer for each model of records. A name is kept to one line, so that it stays one trailer.
+func assistedBy(records []*record.Record) (trailers []string) {
 	for _, rec := range records {
-		if untouched := notReached(ws, rec); len(untouched) > 0 && !force {
-			message := fmt.Sprintf("application %d stopped before it reached %s", rec.ID, quote.List(untouched))
-			return nil, failure.New(CodeStopped, "", message,
-				"apply the corrected patch, take it back with 'git codex-patch undo', or commit the half with --force")
+		model := strings.Join(strings.Fields(rec.Model), " ")
+		if trailer := "Assisted-by: " + model; model != "" && !slices.Contains(trailers, trailer) {
+			trailers = append(trailers, trailer)
 		}
 	}
-	slices.Reverse(records)
-	return records, nil
+	return trailers
 }

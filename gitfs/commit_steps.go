@@ -2,12 +2,16 @@ package gitfs
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"git-codex-patch/gitfs/internal/commit"
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/patch"
 )
 
 // These are the steps of a commit that Apply and Commit share.
@@ -20,12 +24,17 @@ type decided struct {
 
 // prepareCommit adds to staging a commit on the branch that is checked out. It writes nothing, and fails if that commit would.
 func prepareCommit(ctx context.Context, ws *workspace, maker *commit.Maker, staging *stage.Plan) (decided, error) {
-	if err := ws.refs.CheckNoMerge(ctx); err != nil {
-		return decided{}, err
-	}
 	head, err := ws.refs.Head(ctx)
 	if err != nil {
 		return decided{}, failure.Wrap(CodeGit, "read HEAD", err)
+	}
+	return prepareCommitOn(ctx, ws, maker, staging, head)
+}
+
+// prepareCommitOn is prepareCommit for a caller that has read HEAD.
+func prepareCommitOn(ctx context.Context, ws *workspace, maker *commit.Maker, staging *stage.Plan, head refs.Head) (decided, error) {
+	if err := ws.refs.CheckNoMerge(ctx); err != nil {
+		return decided{}, err
 	}
 	staging, draft, err := maker.Prepare(ctx, staging, head)
 	return decided{staging: staging, draft: draft}, err
@@ -40,16 +49,35 @@ func commitStaged(
 	result := *soFar
 	result.Commits = outcome.Commits
 	result.Notes = slices.Concat(soFar.Notes, outcome.Notes)
-	return &result, withWayOn(err)
+	if len(outcome.HookEdits) > 0 && len(outcome.Commits) > 0 {
+		result.Changes, result.Transitions = withHookEdits(soFar.Transitions, outcome.HookEdits)
+	}
+	return &result, withWayOn(err, records)
 }
 
-// withWayOn tells the user what to do with a change whose commit has failed.
-func withWayOn(err error) error {
-	const wayOn = "the change is applied and staged: commit it with 'git codex-patch commit', or take it back with 'git codex-patch undo'"
-	failures := Failures(err)
-	if len(failures) == 0 {
-		return nil
+// withHookEdits returns the delta of transitions and then edits, so that the report has what the commit has.
+func withHookEdits(transitions, edits []patch.Transition) ([]patch.Change, []patch.Transition) {
+	all := slices.Clone(transitions)
+	for _, edit := range edits {
+		at := slices.IndexFunc(all, func(t patch.Transition) bool { return t.Path == edit.Path })
+		if at < 0 {
+			all = append(all, edit)
+		} else {
+			all[at].After = edit.After
+		}
 	}
+	delta := patch.NewDelta(all)
+	return delta.Changes, delta.Transitions
+}
+
+// withWayOn tells the user what to do with the change of records, whose commit has failed.
+func withWayOn(err error, records []*record.Record) error {
+	failures := Failures(err)
+	if len(failures) == 0 || len(records) == 0 {
+		return err
+	}
+	ids := idsOf(records)
+	wayOn := fmt.Sprintf("the change is applied and staged: commit it with 'git codex-patch commit %s', or take it back with 'git codex-patch undo %s'", ids, ids)
 	last := *failures[len(failures)-1]
 	if last.Hint != "" {
 		last.Hint += "; "
@@ -64,4 +92,17 @@ func (r *Repository) maintainAfter(ctx context.Context, result *Result) {
 	if len(result.Commits) > 0 {
 		commit.Maintain(ctx, r.usersGit(), r.location, r.Config.settings)
 	}
+}
+
+// idsOf writes the ids of records, which rise, as a selection.
+func idsOf(records []*record.Record) string {
+	var ranges []string
+	first := records[0].ID
+	for i, rec := range records {
+		if i == len(records)-1 || records[i+1].ID != rec.ID+1 {
+			ranges = append(ranges, idRange(first, rec.ID))
+			first = records[min(i+1, len(records)-1)].ID
+		}
+	}
+	return strings.Join(ranges, " ")
 }

@@ -1,9 +1,13 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
+	"strings"
 
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/patch"
 )
 
@@ -38,9 +42,7 @@ type Edit struct {
 
 // EditID names an edit for as long as its application is recorded.
 type EditID struct {
-	application int
-	path        string
-	at, hook    int
+	key claims.Key
 }
 
 // Purpose is what edits are listed for.
@@ -56,5 +58,57 @@ const (
 // Edits lists the selected edits that an operation would act on, by file and then by line, so
 // that a person can choose among them. It only reads.
 func (r *Repository) Edits(ctx context.Context, selection Selection, purpose Purpose) ([]Edit, error) {
-	return nil, errors.ErrUnsupported
+	r, err := r.reloadFor(ctx, "listing edits")
+	if err != nil {
+		return nil, err
+	}
+	ws := r.openToRead()
+	defer ws.close()
+
+	if purpose == ToUndo {
+		target, err := findUndoTarget(ctx, ws, UndoOptions{Selection: selection})
+		if err != nil {
+			return nil, err
+		}
+		return listEdits(target.survey, func(e *claims.Edit) bool { return target.edits[e] && e.IsUndoable() }), nil
+	}
+	t, err := newTaking(ctx, ws, selection, RewriteOptions{}, StageOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return listEdits(t.survey, func(e *claims.Edit) bool {
+		// An edit that only removes an earlier one's line is listed too, or that line could not be left out.
+		isToDo := e.IsStillToCommit() || e.IsPending() && slices.ContainsFunc(e.File().Edits, (*claims.Edit).IsStillToCommit)
+		return t.edits[e] && isToDo && (purpose == ToCommit || !e.Staged())
+	}), nil
+}
+
+// listEdits leaves out the deletion of a file that a move has replaced, which is part of that move.
+func listEdits(found *survey.Survey, isListed func(*claims.Edit) bool) []Edit {
+	listed := []Edit{}
+	for _, file := range found.Files {
+		edits := those(file.Edits, func(e *claims.Edit) bool { return isListed(e) && (e.Op != patch.Delete || !file.IsOverwritten()) })
+		listed = append(listed, describeEdits(file, edits)...)
+	}
+	slices.SortStableFunc(listed, func(a, b Edit) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+	return listed
+}
+
+func describeEdits(file *claims.File, edits []*claims.Edit) (described []Edit) {
+	if len(edits) == 0 {
+		return nil
+	}
+	for i, shown := range file.Describe(edits) {
+		e := edits[i]
+		edit := Edit{
+			ID: EditID{e.Key}, Application: e.Key.Application, Op: e.Op, Path: file.Name(), State: stateNames[e.State], Staged: e.Staged(),
+			Line: shown.Line, Removed: shown.Removed, Added: shown.Added, Now: shown.Now,
+			Above: shown.Above, Below: shown.Below, Binary: shown.IsBinary,
+		}
+		if e.Op == patch.Move {
+			edit.From = e.From
+		}
+		described = append(described, edit)
+	}
+	return described
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"git-codex-patch/gitfs/internal/commit"
+	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/record"
 )
 
@@ -33,24 +33,28 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	if len(stopped) == 0 {
 		return nil, nil
 	}
-	stopped, err = uncommitted(ctx, ws, stopped)
+	ledger, err := ws.surveyor.Open(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	found, err := ws.surveyor.Around(ctx, ledger, stopped)
 	if err != nil {
 		return nil, err
 	}
 	var halves []HalfPatch
 	for _, rec := range stopped {
-		staged, err := stillStaged(ctx, ws, rec)
-		if err != nil {
-			return nil, err
+		var staged []string
+		for _, e := range those(found.EditsOf(rec.ID), (*claims.Edit).IsInNextCommit) {
+			staged = append(staged, e.File().Name())
 		}
 		if len(staged) > 0 {
-			halves = append(halves, HalfPatch{ID: rec.ID, Staged: staged, Untouched: untouched[rec.ID]})
+			halves = append(halves, HalfPatch{ID: rec.ID, Staged: slices.Compact(staged), Untouched: untouched[rec.ID]})
 		}
 	}
 	return halves, nil
 }
 
-// stoppedShort returns the records, newest first, for which [notReached] finds files, and those files by id.
+// stoppedShort returns the records, newest first, that have not reached all their files, and those files by id.
 func stoppedShort(ws *workspace) (records []*record.Record, untouched map[int][]string) {
 	untouched = map[int][]string{}
 	for ref := range ws.recorder.Journal.Refs() {
@@ -58,66 +62,13 @@ func stoppedShort(ws *workspace) (records []*record.Record, untouched map[int][]
 			continue
 		}
 		rec, _ := ref.Read() // a record that cannot be read must not block every commit
-		if rec == nil || rec.Undone {
+		if rec == nil || rec.Undone || rec.AllForgotten {
 			continue
 		}
-		if paths := notReached(ws, rec); len(paths) > 0 {
+		if paths := ws.recorder.NotReached(rec); len(paths) > 0 {
 			records = append(records, rec)
 			untouched[rec.ID] = paths
 		}
 	}
 	return records, untouched
-}
-
-// notReached lists the files that the application rec should have changed, and that nobody has changed since.
-func notReached(ws *workspace, rec *record.Record) (untouched []string) {
-	if !rec.Open || rec.Undoes != 0 {
-		return nil
-	}
-	remaining := slices.Clone(rec.Remaining)
-	if !rec.Stopped {
-		// It was killed, so any of its files may be as it was.
-		for _, file := range rec.Files {
-			asItWas := record.Remaining{Path: file.Path}
-			if before, _ := rec.Load(file.Before); before != nil {
-				asItWas.ID, _ = ws.blobs.ID(before)
-			}
-			remaining = append(remaining, asItWas)
-		}
-	}
-
-	paths := make([]string, len(remaining))
-	for i, file := range remaining {
-		paths[i] = string(file.Path)
-	}
-	ids, _ := ws.recorder.Fingerprints(paths) // a file that cannot be read counts as missing
-	for i, file := range remaining {
-		if ids[i] == file.ID {
-			untouched = append(untouched, paths[i])
-		}
-	}
-	return untouched
-}
-
-// stillStaged lists rec's files whose entries differ both from HEAD and from before rec.
-func stillStaged(ctx context.Context, ws *workspace, rec *record.Record) (paths []string, err error) {
-	staged, err := ws.index.Entries(ctx, rec.Paths())
-	if err != nil {
-		return nil, err
-	}
-	head, err := ws.refs.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	parent, err := commit.ReadParent(ctx, ws.objects, head, rec.Paths())
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range rec.Files {
-		path := string(file.Path)
-		if !staged[path].Same(file.Index) && !staged[path].Same(parent.Entries[path]) {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
 }

@@ -2,10 +2,15 @@ package gitfs
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/patch"
 )
 
@@ -58,8 +63,21 @@ type RecordedChange struct {
 	From string `json:"from,omitempty"`
 }
 
-// Log lists the recorded applications, newest first. It only reads.
+// LogOptions control [Repository.LogWith].
+type LogOptions struct {
+	// Most is how many applications to list at most; 0 means all.
+	Most int
+	// Deltas asks for each one's change as it was applied.
+	Deltas bool
+}
+
+// Log lists the recorded applications, newest first.
 func (r *Repository) Log(ctx context.Context) ([]Application, error) {
+	return r.LogWith(ctx, LogOptions{})
+}
+
+// LogWith is [Repository.Log] with options.
+func (r *Repository) LogWith(ctx context.Context, opts LogOptions) ([]Application, error) {
 	r, err := r.reloadFor(ctx, "the log")
 	if err != nil {
 		return nil, err
@@ -67,42 +85,92 @@ func (r *Repository) Log(ctx context.Context) ([]Application, error) {
 	ws := r.openToRead()
 	defer ws.close()
 
-	records, err := allRecords(ws.recorder.Journal)
+	oldest := oldestOfNewest(ws.recorder.Journal, opts.Most)
+	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= oldest })
 	if err != nil {
 		return nil, err
 	}
-	pending, err := uncommitted(ctx, ws, records)
+	if len(ledger.Damaged) > 0 {
+		return nil, errors.Join(ledger.Damaged...)
+	}
+	found, err := ws.surveyor.All(ctx, ledger)
 	if err != nil {
 		return nil, err
 	}
-	isPending := make(map[int]bool, len(pending))
-	for _, rec := range pending {
-		isPending[rec.ID] = true
-	}
+	ws.remember(found)
 
-	log := make([]Application, len(records))
-	for i, rec := range records {
-		state := stateOf(rec, isPending[rec.ID])
-		log[i] = Application{ID: rec.ID, Time: rec.Time, State: state, Undoes: rec.Undoes, Changes: changesOf(rec)}
-		if state == Committed && rec.Commit != nil {
-			log[i].Commits = slices.Clone(rec.Commit.New)
+	log := []Application{}
+	for _, rec := range slices.Backward(ledger.Records) {
+		if rec.ID < oldest {
+			break
 		}
+		application := describeApplication(found, rec)
+		if opts.Deltas {
+			application.Delta, err = deltaOf(rec, func([]string) bool { return true })
+			if err != nil {
+				return nil, err
+			}
+		}
+		log = append(log, application)
 	}
 	return log, nil
 }
 
-func stateOf(rec *record.Record, isUncommitted bool) State {
+// oldestOfNewest returns the id from which on there are count records, or 0 for all of them.
+func oldestOfNewest(journal record.Journal, count int) (oldest int) {
+	for ref := range journal.Refs() {
+		if count == 0 {
+			break
+		}
+		count--
+		oldest = ref.ID
+	}
+	return oldest
+}
+
+func describeApplication(found *survey.Survey, rec *record.Record) Application {
+	application := Application{
+		ID: rec.ID, Time: rec.Time, State: stateOf(found, rec), Undoes: rec.Undoes, Changes: changesOf(rec),
+		Label: rec.Label, Turn: rec.Turn, Model: rec.Model, Source: FromPatch,
+	}
+	if application.State == Committed && rec.Commit != nil {
+		application.Commits = slices.Clone(rec.Commit.New)
+	}
+	return application
+}
+
+var stateNames = [...]State{claims.Absent: Absent, claims.Committed: Committed, claims.Uncommitted: Uncommitted, claims.Rewritten: Rewritten}
+
+func stateOf(found *survey.Survey, rec *record.Record) State {
+	state, claimsAny := found.StateOf(rec)
 	switch {
 	case rec.Undone:
 		return Undone
 	case rec.Undoes != 0:
 		return Undo
-	case !isUncommitted:
-		return Committed
-	case rec.Open:
+	case rec.AllForgotten:
+		return Forgotten
+	case len(rec.UndoneEdits) > 0 && (!claimsAny || state == claims.Absent):
+		return Undone
+	case !claimsAny:
+		return Absent
+	case rec.Open && state == claims.Uncommitted:
 		return Stopped
 	}
-	return Uncommitted
+	return stateNames[state]
+}
+
+// deltaOf returns what rec did to the files whose names pass matches.
+func deltaOf(rec *record.Record, matches func(names []string) bool) (*patch.Delta, error) {
+	transitions, err := rec.Transitions(make([]*patch.File, len(rec.Files)))
+	if err != nil {
+		return nil, failure.Wrap(CodeRecord, "show the application", err)
+	}
+	changes := stage.NewChanges(transitions)
+	delta := patch.NewDelta(slices.DeleteFunc(slices.Clone(transitions), func(t patch.Transition) bool {
+		return !matches([]string{t.Path, t.From, changes.MovedTo(t.Path)})
+	}))
+	return &delta, nil
 }
 
 // changesOf works on stand-ins for the contents, so that none is read.
@@ -124,17 +192,4 @@ func changesOf(rec *record.Record) []RecordedChange {
 		changes = append(changes, RecordedChange{Op: change.Op, Path: change.Path, From: change.From})
 	}
 	return changes
-}
-
-// LogOptions control [Repository.LogWith].
-type LogOptions struct {
-	// Most is how many applications to list at most; 0 means all.
-	Most int
-	// Deltas asks for each one's change as it was applied.
-	Deltas bool
-}
-
-// LogWith is [Repository.Log] with options.
-func (r *Repository) LogWith(ctx context.Context, opts LogOptions) ([]Application, error) {
-	return r.Log(ctx)
 }

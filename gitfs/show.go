@@ -3,7 +3,13 @@ package gitfs
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/internal/survey"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -28,5 +34,77 @@ type Shown struct {
 
 // Show returns the selected edits. No one file can make it fail.
 func (r *Repository) Show(ctx context.Context, opts ShowOptions) (*Shown, error) {
-	return nil, errors.ErrUnsupported
+	r, err := r.reloadFor(ctx, "show")
+	if err != nil {
+		return nil, err
+	}
+	ws := r.openToRead()
+	defer ws.close()
+	t, err := newTaking(ctx, ws, opts.Selection, opts.RewriteOptions, opts.StageOptions)
+	if err != nil {
+		return nil, err
+	}
+	ws.remember(t.survey)
+
+	outcomes := t.into(claims.Head)
+	refusals := t.refusals(outcomes, "commit")
+	hasNoCommit := len(refusals) > 0 || !slices.ContainsFunc(outcomes, claims.Outcome.Changes)
+	if opts.Selection.namesApplications() && hasNoCommit {
+		return t.showAsApplied(ctx, opts.Selection, refusals)
+	}
+
+	plan, err := t.planCommit(ctx, outcomes)
+	if err != nil {
+		return nil, err
+	}
+	shown := &Shown{Notes: slices.Concat(damageNotes(t.survey), refusalNotes("not shown: ", refusals), barrierNotes(plan), t.ignoredNotes())}
+	shown.Delta, err = asGitStoresIt(ctx, ws, plan, t.survey.InHead)
+	return shown, err
+}
+
+// showAsApplied is for applications that are committed, gone or in need of a decision.
+func (t *taking) showAsApplied(ctx context.Context, selection Selection, refusals patch.Errors) (*Shown, error) {
+	var names []string
+	for _, rec := range t.applications {
+		names = append(names, rec.Paths()...)
+	}
+	matches, err := selection.pathMatcher(ctx, t.ws, names)
+	if err != nil {
+		return nil, err
+	}
+	shown := &Shown{Delta: patch.NewDelta(nil), Notes: refusalNotes("shown as applied, since a commit would be refused: ", refusals)}
+	for _, rec := range t.applications {
+		application := describeApplication(t.survey, rec)
+		application.Delta, err = deltaOf(rec, matches)
+		if err != nil {
+			shown.Notes = append(shown.Notes, "not shown: "+err.Error())
+		} else if len(application.Delta.Changes) > 0 {
+			shown.AsApplied = append(shown.AsApplied, application)
+		}
+	}
+	return shown, nil
+}
+
+func refusalNotes(prefix string, refusals patch.Errors) (notes []string) {
+	for _, refusal := range refusals {
+		summary, _, _ := strings.Cut(refusal.Message, "\n")
+		notes = append(notes, prefix+quote.Path(refusal.Path)+": "+summary)
+	}
+	return notes
+}
+
+func barrierNotes(plan *stage.Plan) (notes []string) {
+	for _, t := range plan.Basis.Changes.List {
+		if reason := plan.Commit[t.Path].LeftOut(); reason != "" {
+			notes = append(notes, "not shown: "+quote.Path(t.Path)+": "+reason.Explain())
+		}
+	}
+	return notes
+}
+
+func damageNotes(found *survey.Survey) (notes []string) {
+	for _, refusal := range Failures(errors.Join(found.Damaged...)) {
+		notes = append(notes, refusal.Message+"; "+refusal.Hint)
+	}
+	return notes
 }

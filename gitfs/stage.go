@@ -2,7 +2,12 @@ package gitfs
 
 import (
 	"context"
-	"errors"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/patch"
 )
 
 // StageEditsOptions control [Repository.Stage].
@@ -20,5 +25,62 @@ type StageEditsOptions struct {
 // Stage puts the selected uncommitted edits into the index, and nothing else. The result's
 // delta is what it has changed there. The result is never nil.
 func (r *Repository) Stage(ctx context.Context, opts StageEditsOptions) (*Result, error) {
-	return noResult(), errors.ErrUnsupported
+	r, err := r.reloadFor(ctx, "staging")
+	if err != nil {
+		return noResult(), err
+	}
+	ws, err := r.openToWrite(ctx, opts.Feedback)
+	if err != nil {
+		return noResult(), err
+	}
+	defer ws.close()
+
+	ws.progress("Reading the record")
+	t, err := newTaking(ctx, ws, opts.Selection, opts.RewriteOptions, opts.StageOptions)
+	if err != nil {
+		return noResult(), err
+	}
+	t.survey.Remember()
+	outcomes := t.into(claims.Index)
+	if err := t.obstacles(outcomes, "stage", opts.Force); err != nil {
+		return noResult(), err
+	}
+	plan, err := t.planStaging(ctx, outcomes)
+	if err != nil {
+		return noResult(), err
+	}
+
+	ws.progress("Staging")
+	staged, err := ws.stager.Run(ctx, stage.Job{Plan: plan})
+	if err != nil {
+		return noResult(), err
+	}
+	result := resultOf(patch.NewDelta(staged.Decided(staged.Index)))
+	result.Notes = slices.Concat(t.unstagedNotes(), t.leftOutNotes(outcomes, nil))
+	if len(result.Changes) == 0 {
+		result.Notes = slices.Insert(result.Notes, 0, "nothing to stage: the index holds every selected edit that it can")
+	}
+	return result, nil
+}
+
+// planStaging refuses a path that can never be staged, such as one with a conflict.
+func (t *taking) planStaging(ctx context.Context, outcomes []claims.Outcome) (*stage.Plan, error) {
+	forIndex, err := t.survey.Change(ctx, claims.Index, outcomes)
+	if err != nil {
+		return nil, failure.Wrap(patch.CodeIO, "read the files", err)
+	}
+	plan, err := t.plan(ctx, forIndex, forIndex)
+	if err != nil {
+		return nil, err
+	}
+	var refusals patch.Errors
+	for _, change := range plan.Basis.Changes.List {
+		if reason := plan.Index[change.Path].LeftOut(); reason != "" && reason != stage.Ignored {
+			refusals = append(refusals, failure.New(CodeUncommittable, change.Path, "cannot stage only the patch: "+reason.Explain(), ""))
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, refusals
+	}
+	return plan, nil
 }

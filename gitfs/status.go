@@ -1,10 +1,14 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
+	"strings"
 
+	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
 )
 
 // Status is the work that applications have left uncommitted. Its lists are never nil.
@@ -15,6 +19,8 @@ type Status struct {
 	Files []FileStatus `json:"files"`
 	// Others are the other paths that git status lists. No application has a part in their changes.
 	Others []string `json:"others"`
+	// Notes name the records that cannot be read.
+	Notes []string `json:"-"`
 }
 
 // PendingApplication is an application with its uncommitted part.
@@ -70,5 +76,128 @@ const (
 
 // Status reports the uncommitted work. No one file can make it fail.
 func (r *Repository) Status(ctx context.Context) (*Status, error) {
-	return nil, errors.ErrUnsupported
+	r, err := r.reloadFor(ctx, "the status")
+	if err != nil {
+		return nil, err
+	}
+	ws := r.openToRead()
+	defer ws.close()
+	changedPaths := parallel.Start(func() (map[string]bool, error) { return ws.git.ChangedPaths(ctx) })
+	defer func() { _, _ = changedPaths() }()
+
+	// Taking the rewritten edits as applied tells what else, if anything, would stand in the way of a commit.
+	t, err := newTaking(ctx, ws, Selection{}, RewriteOptions{AsApplied: true}, StageOptions{})
+	if err != nil {
+		return nil, err
+	}
+	ws.remember(t.survey)
+	status := &Status{Applications: t.pendingApplications(), Files: t.fileStatuses(), Notes: damageNotes(t.survey)}
+
+	changed, err := changedPaths()
+	if err != nil {
+		status.Notes = append(status.Notes, "cannot list the other changes: "+err.Error())
+	}
+	status.Others = append([]string{}, t.othersAmong(changed)...)
+	return status, nil
+}
+
+func (t *taking) pendingApplications() []PendingApplication {
+	pending := []PendingApplication{}
+	for _, rec := range t.applications {
+		edits := those(t.survey.EditsOf(rec.ID), (*claims.Edit).IsStillToCommit)
+		if len(edits) == 0 && !slices.ContainsFunc(t.survey.EditsOf(rec.ID), (*claims.Edit).IsOnlyStaged) {
+			continue
+		}
+		application := PendingApplication{Application: describeApplication(t.survey, rec), Paths: []string{}}
+		for _, e := range edits {
+			application.Paths = append(application.Paths, e.File().Name())
+		}
+		application.Paths = slices.Compact(application.Paths)
+		application.Added, application.Removed = sizeOf(edits)
+		if len(edits) > 0 {
+			application.NotReached = t.ws.recorder.NotReached(rec)
+		}
+		pending = append(pending, application)
+	}
+	return pending
+}
+
+func sizeOf(edits []*claims.Edit) (added, removed int) {
+	for _, e := range edits {
+		plus, minus := e.Size()
+		added += plus
+		removed += minus
+	}
+	return added, removed
+}
+
+func (t *taking) fileStatuses() []FileStatus {
+	files := []FileStatus{}
+	barrierAt := t.ws.stager.BarrierFinder(t.survey.InIndex)
+	for _, o := range t.into(claims.Head) {
+		edits := those(o.File.Edits, (*claims.Edit).IsStillToCommit)
+		onlyStaged := those(o.File.Edits, (*claims.Edit).IsOnlyStaged)
+		// The file that a move has replaced is told of with that move.
+		if len(edits)+len(onlyStaged) == 0 || o.File.IsOverwritten() && len(o.Refusals) == 0 {
+			continue
+		}
+		status := statusOf(o, edits)
+		status.OnlyStaged = applicationsOf(onlyStaged)
+		if t.ignored[o.File] {
+			status.Reason = Ignored
+			status.Rewritten = nil
+			status.Added, status.Removed = sizeOf(edits)
+		} else if len(edits) > 0 {
+			status.Reason = cmp.Or(Reason(barrierAt(status.Path)), status.Reason)
+		}
+		files = append(files, status)
+	}
+	slices.SortStableFunc(files, func(a, b FileStatus) int { return strings.Compare(a.Path, b.Path) })
+	return files
+}
+
+// statusOf describes the file of o, whose edits are still to be committed.
+func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
+	file := o.File
+	status := FileStatus{
+		Op: patch.Update, Path: file.Name(), Applications: applicationsOf(edits),
+		Added: o.Added, Removed: o.Removed, Staged: extentOf(edits, (*claims.Edit).Staged),
+	}
+	if file.Err != nil {
+		status.Problem = file.Err.Error()
+		return status
+	}
+	status.Binary = file.IsBinary()
+	status.OwnLines = file.HasOwnLines()
+	status.Rewritten = describeEdits(file, those(edits, func(e *claims.Edit) bool { return e.State == claims.Rewritten }))
+	switch {
+	case o.From == o.Path && o.From == "" && file.IsAdded(), o.From == "" && o.Path != "":
+		status.Op = patch.Add
+	case o.From != "" && o.Path == "":
+		status.Op = patch.Delete
+	case o.From != o.Path:
+		status.Op = patch.Move
+		status.From = o.From
+	}
+
+	for _, refusal := range o.Refusals {
+		added, removed := refusal.Edit.Size()
+		status.Added += added
+		status.Removed += removed
+		if refusal.Obstacle == claims.Untracked {
+			status.Reason = Untracked
+		}
+		status.Reason = cmp.Or(status.Reason, Overlap)
+	}
+	return status
+}
+
+func extentOf(edits []*claims.Edit, test func(*claims.Edit) bool) Extent {
+	switch len(those(edits, test)) {
+	case 0:
+		return None
+	case len(edits):
+		return All
+	}
+	return Some
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/odb"
@@ -41,60 +42,90 @@ type UndoResult struct {
 	TakenBack []string
 }
 
-// Undo takes an application back: its files, modes, index entries and, if that is
-// still the unpublished tip of the branch, its commit. Later edits are kept; if
-// they overlap, nothing changes. The result is never nil.
+// Undo takes back the selected edits that are in the worktree or the index: their lines, files, modes and
+// index entries, and their commit if this tool made it and it is still the unpublished tip of the branch. All
+// else stays. If something has been written over one of them, nothing changes. The result is never nil.
 func (r *Repository) Undo(ctx context.Context, opts UndoOptions) (*UndoResult, error) {
 	nothing := &UndoResult{Result: *noResult()}
 	r, err := r.reloadFor(ctx, "undo")
 	if err != nil {
 		return nothing, err
 	}
-	ws, err := r.openToWrite(ctx, opts.Feedback)
+	ws, err := r.openUnlessDry(ctx, opts.DryRun, opts.Feedback)
 	if err != nil {
 		return nothing, err
 	}
 	defer ws.close()
 
 	ws.progress("Undoing")
-	odb.ClearTemporaryObjects(ws.location)
-	target, err := findUndoTarget(ws, opts.ID)
+	if !opts.DryRun {
+		odb.ClearTemporaryObjects(ws.location)
+	}
+	target, err := findUndoTarget(ctx, ws, opts)
 	if err != nil {
 		return nothing, err
 	}
-	result, err := undo(ctx, ws, target, r.inWorktree(patch.Options{Atomic: true}), opts.Force)
-	result.Undid = target.record.ID
-	return result, err
-}
-
-// undo plans all of it first, then records, restores the files and the index, and moves the branch.
-func undo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Options, force bool) (*UndoResult, error) {
-	nothing := &UndoResult{Result: *noResult()}
-	move, err := planMoveBack(ctx, ws, target.record)
+	nothing.Undid = target.newest().ID
+	u, err := planUndo(ctx, ws, target, r.inWorktree(patch.Options{Atomic: true}), opts.Force)
 	if err != nil {
 		return nothing, err
+	}
+	if opts.DryRun {
+		return u.report(u.files.Delta).withMove(u.branch), nil
+	}
+	return u.carryOut(ctx)
+}
+
+// undoing is an undo of which everything has been decided.
+type undoing struct {
+	ws      *workspace
+	target  undoTarget
+	parts   []record.Part
+	files   *patch.Plan
+	staging *stage.Plan
+	branch  branchMove
+}
+
+func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Options, force bool) (*undoing, error) {
+	branch, err := planBranchMove(ctx, ws, target)
+	if err != nil {
+		return nil, err
 	}
 	staging, err := planWayBack(ctx, ws, target, force)
 	if err != nil {
-		return nothing, err
+		return nil, err
 	}
-	plan := patch.Restore(ws.worktree, staging.Basis.Changes.List, foldersToKeep(target.record, opts.Dir), opts)
-	if err := plan.Err(); err != nil {
-		return nothing, err
+	changes := staging.Basis.Changes
+	files := patch.Restore(ws.worktree, patch.NewDelta(changes.List).Transitions, foldersToKeep(target.records, opts.Dir), opts)
+	if err := files.Err(); err != nil {
+		return nil, err
 	}
+
+	u := &undoing{ws: ws, target: target, parts: target.parts(), files: files, staging: staging, branch: branch}
+	changesIndex := len(staging.Index.Updates(changes, staging.Basis.Seen.Entries)) > 0
+	// Two applications of which the second took back the first are both there, and undoing them changes nothing.
+	cancelOut := len(u.parts) > 1
+	changesAnything := len(files.Transitions) > 0 || changesIndex || branch.move != nil
+	if len(u.parts) == 0 || !changesAnything && !cancelOut {
+		return nil, target.whyNothingIsThere()
+	}
+	return u, nil
+}
+
+// carryOut records, restores the files and the index, and moves the branch, in that order.
+func (u *undoing) carryOut(ctx context.Context) (*UndoResult, error) {
+	ws := u.ws
 	if err := ws.index.WaitUnlocked(ctx); err != nil {
-		return nothing, err
+		return u.report(patch.NewDelta(nil)), err
 	}
-	ws.stager.Anticipate(staging)
-
-	rec, err := recordUndo(ctx, ws, target.record, plan.Footprint, staging.Basis, move)
+	ws.stager.Anticipate(u.staging)
+	rec, err := u.record(ctx)
 	if err != nil {
-		return nothing, err
+		return u.report(patch.NewDelta(nil)), err
 	}
 
-	restored, err := restore(ctx, ws, plan, staging, rec)
-	result := &UndoResult{Result: *resultOf(*restored)}
-	result.Unstaged = unstagedBy(staging)
+	restored, err := restore(ctx, ws, u.files, u.staging, rec)
+	result := u.report(*restored)
 	if err != nil {
 		if restored.Exact && len(restored.Changes) == 0 {
 			rec.Discard()
@@ -103,36 +134,65 @@ func undo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Opti
 	}
 	result.ID = rec.ID
 
-	moved, err := moveBack(ctx, ws, target.record, move)
-	result.Commits = moved.broughtBack
-	result.TakenBack = moved.takenBack
-	result.Notes = moved.notes
+	notes, err := moveBranch(ctx, ws, u.target, u.branch)
 	if err != nil {
 		return result, err
 	}
-	markErr := markUndone(ws.recorder.Journal, target)
+	result = result.withMove(u.branch)
+	result.Notes = append(result.Notes, notes...)
+	markErr := u.target.markUndone(ws.recorder.Journal, u.parts, rec.Head)
 	return result, failure.Wrap(CodeRecord, "finish the undo record", errors.Join(markErr, rec.Close()))
 }
 
-// recordUndo adds the record of an undo that is about to be written, so that it can be undone in its turn.
-func recordUndo(
-	ctx context.Context, ws *workspace, target *record.Record, footprint patch.Footprint, basis stage.Basis, move *record.Commit,
-) (*record.Record, error) {
+// report is the result if delta is what has happened in the worktree.
+func (u *undoing) report(delta patch.Delta) *UndoResult {
+	result := &UndoResult{Result: *resultOf(delta), Undid: u.parts[len(u.parts)-1].ID}
+	result.Unstaged = unstagedBy(u.staging)
+	for _, part := range u.parts {
+		result.Applications = append(result.Applications, part.ID)
+	}
+
+	changes := u.staging.Basis.Changes
+	onDisk := stage.NewChanges(u.files.Transitions)
+	var onlyStaged []string
+	for _, update := range u.staging.Index.Updates(changes, u.staging.Basis.Seen.Entries) {
+		if onDisk.At(update.Path) == nil {
+			onlyStaged = append(onlyStaged, update.Path)
+		}
+	}
+	result.Notes = noteAbout("changed only in the index", onlyStaged)
+	return result
+}
+
+func (r UndoResult) withMove(branch branchMove) *UndoResult {
+	r.Commits = branch.broughtBack
+	r.TakenBack = branch.takenBack
+	r.Notes = slices.Concat(r.Notes, branch.notes)
+	return &r
+}
+
+// record adds the record of the undo before it is written, so that it can be undone in its turn.
+func (u *undoing) record(ctx context.Context) (*record.Record, error) {
+	footprint := u.files.Footprint
+	newest := u.parts[len(u.parts)-1]
 	rec := &record.Record{
 		TempPrefix: footprint.TempPrefix,
 		Folders:    recording.FoldersToRecord(footprint.Folders),
-		Undoes:     target.ID,
-		Commit:     move,
+		Undoes:     newest.ID,
+		Commit:     u.branch.move,
 	}
-	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
+	if len(u.parts) > 1 || len(newest.Edits) > 0 {
+		rec.Parts = u.parts
+	}
+	if err := u.ws.recorder.Describe(ctx, rec, u.staging.Basis); err != nil {
 		return nil, err
 	}
-	return rec, ws.recorder.AddAhead(ctx, rec, basis, nil)
+	return rec, u.ws.recorder.AddAhead(ctx, rec, u.staging.Basis, nil)
 }
 
-// foldersToKeep returns those that were there before rec, and the one that the user is in.
-func foldersToKeep(rec *record.Record, currentDir string) map[string]fsfile.Folder {
-	keep := recording.FoldersOf(rec)
+// foldersToKeep returns those that were there before records, which are oldest first, and the one that the user is in.
+func foldersToKeep(records []*record.Record, currentDir string) map[string]fsfile.Folder {
+	keep := recording.FoldersBefore(records)
 	currentDir = path.Clean(currentDir)
 	if _, kept := keep[currentDir]; !kept {
 		keep[currentDir] = fsfile.Folder{}

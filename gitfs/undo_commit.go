@@ -6,103 +6,153 @@ import (
 	"slices"
 	"strings"
 
+	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/recording"
 	"git-codex-patch/gitfs/internal/refs"
 )
 
-// planMoveBack returns how the branch must move to reverse target's move of it, or nil if it need not.
-func planMoveBack(ctx context.Context, ws *workspace, target *record.Record) (*record.Commit, error) {
-	made := target.Commit
-	if made == nil {
-		return nil, nil
-	}
-	head, err := ws.refs.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if head.Commit == made.Old {
-		return nil, nil // the user has reset it already
-	}
-
-	if head.Branch != made.Ref || !slices.Contains(made.New, head.Commit) {
-		return nil, cannotMoveBack(target, "is no longer the tip of the branch")
-	}
-	if made.Old == "" && head.Branch == "" {
-		return nil, cannotMoveBack(target, "is the first commit of a detached HEAD")
-	}
-	if !made.Back {
-		remote, err := ws.git.RemoteBranchWith(ctx, made.New[0])
-		if err != nil {
-			return nil, err
-		}
-		if remote != "" {
-			return nil, cannotMoveBack(target, "is on "+remote)
-		}
-	}
-	move := &record.Commit{Ref: head.Branch, Old: head.Commit, New: []string{made.Old}, Back: !made.Back}
-	return move, ws.refs.CheckNoMerge(ctx)
+// branchMove is what an undo does to the branch. The zero value leaves it alone.
+type branchMove struct {
+	move        *record.Commit
+	takenBack   []string // commits that leave it, oldest first
+	broughtBack []string // by the undo of an undo
+	notes       []string
 }
 
-// cannotMoveBack refuses, and names the git command that does the job. why says what is wrong with target's commit.
-func cannotMoveBack(target *record.Record, why string) error {
-	made := target.Commit
-	if made.Back {
-		return failure.New(CodeCommitted, "", "the branch has moved since this undo",
-			"use 'git cherry-pick "+abbreviate(made.Old)+"' to bring the commit back")
+// planBranchMove takes back the tool's own commits of the target, from the tip down, or brings back one that an undo took.
+func planBranchMove(ctx context.Context, ws *workspace, target undoTarget) (branchMove, error) {
+	head := target.survey.Head
+	var planned branchMove
+	var err error
+	if rec := target.newest(); rec.Commit != nil && rec.Commit.Back {
+		planned, err = planBringingBack(ctx, ws, rec.Commit, head)
+	} else {
+		planned, err = planTakingBack(ctx, ws, target, head)
 	}
+	if err != nil || planned.move == nil {
+		return planned, err
+	}
+	return planned, ws.refs.CheckNoMerge(ctx)
+}
+
+func planBringingBack(ctx context.Context, ws *workspace, made *record.Commit, head refs.Head) (branchMove, error) {
+	if head.Commit == made.Old {
+		return branchMove{}, nil // the user has brought it back already
+	}
+	exists, err := ws.objects.Has(ctx, made.Old)
+	switch {
+	case err != nil:
+		return branchMove{}, err
+	case !exists:
+		return branchMove{notes: []string{"git has pruned commit " + abbreviate(made.Old) + ", so the change is back without it"}}, nil
+	case head.Commit != made.Tip():
+		hint := "use 'git cherry-pick " + abbreviate(made.Old) + "' to bring the commit back"
+		return branchMove{}, failure.New(CodeCommitted, "", "the branch has moved since this undo", hint)
+	}
+	back := []string{made.Old}
+	return branchMove{move: &record.Commit{Ref: head.Branch, Old: head.Commit, New: back}, broughtBack: back}, nil
+}
+
+func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head refs.Head) (planned branchMove, err error) {
+	committed := slices.DeleteFunc(slices.Clone(target.records), func(rec *record.Record) bool { return !isInOwnCommit(ctx, ws, target, rec) })
+	tip := head.Commit
+	for {
+		at := slices.IndexFunc(committed, func(rec *record.Record) bool { return slices.Contains(rec.Commit.New, tip) })
+		if at < 0 || tip == "" {
+			break
+		}
+		rec := committed[at]
+		if err := checkUnpublished(ctx, ws, rec, head); err != nil {
+			return branchMove{}, err
+		}
+		// Of two split commits, the user may have reset the second away already.
+		made := rec.Commit
+		planned.takenBack = slices.Concat(made.New[:slices.Index(made.New, tip)+1], planned.takenBack)
+		committed = slices.DeleteFunc(committed, func(other *record.Record) bool { return other.Commit.Tip() == made.Tip() })
+		tip = made.Old
+	}
+
+	// A commit that has been amended, rebased or reset away is the user's affair, like one that they made themselves.
+	for _, rec := range slices.Backward(committed) {
+		if tip != "" && ws.git.IsAncestor(ctx, rec.Commit.New[0], tip) {
+			return branchMove{}, cannotTakeBack(rec, "is no longer the tip of the branch")
+		}
+	}
+	if len(planned.takenBack) > 0 {
+		planned.move = &record.Commit{Ref: head.Branch, Old: head.Commit, New: []string{tip}, Back: true}
+	}
+	return planned, nil
+}
+
+// isInOwnCommit reports whether this tool has made a commit of some of the selected edits of rec.
+func isInOwnCommit(ctx context.Context, ws *workspace, target undoTarget, rec *record.Record) bool {
+	if rec.Commit == nil || rec.Undoes != 0 || target.isWhole(rec) {
+		return rec.Commit != nil
+	}
+	committed := those(target.editsOf(rec), func(e *claims.Edit) bool { return e.State == claims.Committed })
+	if len(committed) == 0 || !rec.Commit.Partly || rec.Commit.Old == "" {
+		return len(committed) > 0
+	}
+	changed, _ := ws.git.DifferingPaths(ctx, rec.Commit.Old, rec.Commit.Tip()) // it may have been pruned
+	return slices.ContainsFunc(committed, func(e *claims.Edit) bool {
+		return slices.ContainsFunc(e.File().Names(), func(name string) bool { return changed[name] })
+	})
+}
+
+func checkUnpublished(ctx context.Context, ws *workspace, rec *record.Record, head refs.Head) error {
+	if rec.Commit.Old == "" && head.Branch == "" {
+		return cannotTakeBack(rec, "is the first commit of a detached HEAD")
+	}
+	remote, err := ws.git.RemoteBranchWith(ctx, rec.Commit.New[0])
+	if err == nil && remote != "" {
+		return cannotTakeBack(rec, "is on "+remote)
+	}
+	return err
+}
+
+// cannotTakeBack refuses, and names the git command that does the job. why says what is wrong with rec's commit.
+func cannotTakeBack(rec *record.Record, why string) error {
 	var newestFirst []string
-	for _, id := range slices.Backward(made.New) {
+	for _, id := range slices.Backward(rec.Commit.New) {
 		newestFirst = append(newestFirst, abbreviate(id))
 	}
-	message := fmt.Sprintf("application %d is in commit %s, which %s", target.ID, newestFirst[0], why)
+	message := fmt.Sprintf("application %d is in commit %s, which %s", rec.ID, newestFirst[0], why)
 	return failure.New(CodeCommitted, "", message, "use 'git revert "+strings.Join(newestFirst, " ")+"' instead")
 }
 
 func abbreviate(id string) string { return id[:min(12, len(id))] }
 
-// movedBack is what an undo has done to the branch.
-type movedBack struct {
-	takenBack   []string // commits that have left it
-	broughtBack []string // by the undo of an undo
-	notes       []string
-}
-
-// moveBack makes move, which may be nil.
-func moveBack(ctx context.Context, ws *workspace, target *record.Record, move *record.Commit) (movedBack, error) {
+// moveBranch returns the notes about what else was in the commits that have left the branch.
+func moveBranch(ctx context.Context, ws *workspace, target undoTarget, planned branchMove) (notes []string, err error) {
+	move := planned.move
 	if move == nil {
-		return movedBack{}, nil
+		return nil, nil
 	}
 	from := refs.Head{Branch: move.Ref, Commit: move.Old}
-	step := refs.Step{Commit: move.Tip(), Reason: fmt.Sprintf("codex-patch: undo %d", target.ID)}
+	step := refs.Step{Commit: move.Tip(), Reason: fmt.Sprintf("codex-patch: undo %d", target.newest().ID)}
 	mover := refs.Mover{Refs: ws.refs, Hooks: ws.hooks}
 	if _, err := mover.Move(ctx, from, []refs.Step{step}); err != nil {
-		return movedBack{}, err
-	}
-	if !move.Back {
-		return movedBack{broughtBack: move.New}, nil
+		return nil, err
 	}
 
-	// Of two split commits, the user may have reset the second away already.
-	made := target.Commit.New
-	moved := movedBack{takenBack: made[:slices.Index(made, move.Old)+1]}
-	if !target.Commit.Shared {
-		return moved, nil
+	isTakenBack := func(rec *record.Record) bool {
+		return rec.Undoes == 0 && rec.Commit != nil && slices.Contains(planned.takenBack, rec.Commit.New[0])
 	}
-	moved.notes = []string{"the other applications in that commit stay applied and staged, and are uncommitted again"}
-	return moved, recording.NoteCommit(othersInCommit(ws.recorder.Journal, target), nil)
-}
-
-// othersInCommit returns the applications that were committed together with target.
-func othersInCommit(journal record.Journal, target *record.Record) (others []*record.Record) {
-	for rec, err := range journal.All() {
-		if err != nil || rec.ID == target.ID || rec.Undoes != 0 {
-			continue
-		}
-		if rec.Commit != nil && rec.Commit.Tip() == target.Commit.Tip() {
+	holdsMore := func(rec *record.Record) bool { return isTakenBack(rec) && (rec.Commit.Shared || !target.isWhole(rec)) }
+	if !slices.ContainsFunc(target.records, holdsMore) {
+		return nil, nil
+	}
+	var others []*record.Record
+	for rec, err := range ws.recorder.Journal.All() {
+		isTarget := err == nil && slices.Contains(target.records, target.survey.Record(rec.ID))
+		if err == nil && !isTarget && isTakenBack(rec) {
 			others = append(others, rec)
 		}
 	}
-	return others
+	if len(others) == 0 && !slices.ContainsFunc(target.records, func(rec *record.Record) bool { return !target.isWhole(rec) }) {
+		return nil, nil
+	}
+	return []string{"the other applications in that commit, and any other edits, stay applied and staged, and are uncommitted again"}, recording.NoteCommit(others, nil)
 }

@@ -1,90 +1,216 @@
 package gitfs
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 
+	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/survey"
 )
 
-// undoTarget is the record to take back.
+// undoTarget is the edits to take back.
 type undoTarget struct {
-	record *record.Record
-	// resumed is the stopped run that it was killed while resuming, if any.
-	resumed *record.Record
+	survey *survey.Survey
+	// records are the selected applications that are not undone, oldest first, or else one undo.
+	records []*record.Record
+	edits   chosen
+	// resumed are the stopped runs that one of them was killed while resuming. They go with it.
+	resumed []*record.Record
 }
 
-func findUndoTarget(ws *workspace, id int) (undoTarget, error) {
-	rec, err := findRecordToUndo(ws, id)
+func (t undoTarget) newest() *record.Record { return t.records[len(t.records)-1] }
+
+// editsOf returns the selected edits of one application.
+func (t undoTarget) editsOf(rec *record.Record) []*claims.Edit {
+	return those(t.survey.EditsOf(rec.ID), t.edits.has)
+}
+
+// isWhole reports whether all that rec ever did is selected.
+func (t undoTarget) isWhole(rec *record.Record) bool {
+	return len(rec.UndoneEdits)+len(rec.Forgotten) == 0 && len(t.editsOf(rec)) == len(t.survey.EditsOf(rec.ID))
+}
+
+func findUndoTarget(ctx context.Context, ws *workspace, opts UndoOptions) (undoTarget, error) {
+	selection := opts.Selection
+	switch {
+	case !selection.isEmpty():
+	case opts.ID == NoRecord:
+		return undoTarget{}, nothingToUndo("that operation recorded nothing, so there is nothing to undo", "")
+	case opts.ID != 0:
+		selection.IDs = []IDRange{{opts.ID, opts.ID}}
+	}
+	if selection.namesApplications() {
+		return selectForUndo(ctx, ws, selection, opts.Force)
+	}
+	if len(selection.Edits) > 0 {
+		for _, id := range selection.Edits {
+			selection.IDs = append(selection.IDs, IDRange{id.key.Application, id.key.Application})
+		}
+		return selectForUndo(ctx, ws, selection, opts.Force)
+	}
+	return newestForUndo(ctx, ws, selection)
+}
+
+// newestForUndo passes over undos and what they have undone. With pathspecs, it takes the newest application that they match.
+func newestForUndo(ctx context.Context, ws *workspace, selection Selection) (undoTarget, error) {
+	var candidates []*record.Record
+	for rec, err := range ws.recorder.Journal.All() {
+		if err != nil {
+			return undoTarget{}, survey.Unreadable(err)
+		}
+		if rec.Undoes != 0 || rec.Undone {
+			ws.clearLeftovers(rec) // it may have been killed
+			continue
+		}
+		candidates = append(candidates, rec)
+		if len(rec.UndoneEdits) == 0 && len(selection.Pathspecs) == 0 {
+			break
+		}
+	}
+	candidates, err := selection.mayMatch(ctx, ws, candidates)
 	if err != nil {
 		return undoTarget{}, err
 	}
-	ws.recorder.ClearLeftovers(rec)
-	target := undoTarget{record: rec}
-	if rec.Resumes != 0 {
-		target.resumed, _ = ws.recorder.Journal.Find(rec.Resumes) // it is gone unless rec's run was killed
-	}
-	return target, nil
-}
 
-func findRecordToUndo(ws *workspace, id int) (*record.Record, error) {
-	if id == NoRecord {
-		return nil, nothingToUndo("that operation recorded nothing, so there is nothing to undo", "")
-	}
-	if id == 0 {
-		return newestApplication(ws)
-	}
-	rec, err := ws.recorder.Journal.Find(id)
-	switch {
-	case err != nil:
-		return nil, unreadableRecord(err)
-	case rec == nil:
-		return nil, nothingToUndo(fmt.Sprintf("there is no application %d", id), "'git codex-patch log' lists them")
-	case rec.Undone:
-		return nil, nothingToUndo(fmt.Sprintf("application %d is already undone", id),
-			"to apply it again, undo its undo; 'git codex-patch log' has the id")
-	}
-	return rec, nil
-}
-
-// newestApplication passes over undos and what they have undone. One of those may have been killed, so it tidies up after them.
-func newestApplication(ws *workspace) (*record.Record, error) {
-	for rec, err := range ws.recorder.Journal.All() {
+	for _, rec := range candidates {
+		selection.IDs = []IDRange{{rec.ID, rec.ID}}
+		target, err := selectForUndo(ctx, ws, selection, false)
 		if err != nil {
-			return nil, unreadableRecord(err)
+			return undoTarget{}, err
 		}
-		if rec.Undoes == 0 && !rec.Undone {
-			return rec, nil
+		isUndoneSoFar := len(rec.UndoneEdits) > 0 && !slices.ContainsFunc(target.editsOf(rec), (*claims.Edit).IsUndoable)
+		isUnmatched := len(selection.Pathspecs) > 0 && len(target.edits) == 0
+		if !isUndoneSoFar && !isUnmatched {
+			return target, nil
 		}
+	}
+	if len(selection.Pathspecs) > 0 {
+		return undoTarget{}, nothingToUndo("no application that is not undone has changed those paths", logHint)
+	}
+	return undoTarget{}, nothingToUndo("there is no application to undo", "")
+}
+
+// mayMatch keeps the records that have a path which the pathspecs match. If the user has moved the file since, none does; then it keeps the first.
+func (s Selection) mayMatch(ctx context.Context, ws *workspace, records []*record.Record) ([]*record.Record, error) {
+	var names []string
+	for _, rec := range records {
+		names = append(names, rec.Paths()...)
+	}
+	matches, err := s.pathMatcher(ctx, ws, names)
+	if err != nil {
+		return nil, err
+	}
+	var kept []*record.Record
+	for i, rec := range records {
+		if i == 0 || slices.ContainsFunc(rec.Paths(), func(path string) bool { return matches([]string{path}) }) {
+			kept = append(kept, rec)
+		}
+	}
+	return kept, nil
+}
+
+// selectForUndo is for a selection that names applications. With reclaim, it also finds what they have been told to forget.
+func selectForUndo(ctx context.Context, ws *workspace, selection Selection, reclaim bool) (undoTarget, error) {
+	// What later applications have done to the files matters, even if it is committed.
+	first := 0
+	if len(selection.IDs) > 0 && selection.Turn != LastTurn {
+		first = slices.MinFunc(selection.IDs, func(a, b IDRange) int { return a.First - b.First }).First
+	}
+	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= first })
+	if err != nil {
+		return undoTarget{}, err
+	}
+	named, err := selection.applicationsIn(ledger)
+	if err != nil {
+		refusal := Failures(err)[0]
+		return undoTarget{}, errors.Join(append(ledger.Damaged, nothingToUndo(refusal.Message, refusal.Hint))...)
+	}
+	target, err := undoableAmong(ledger, named)
+	if err != nil {
+		return undoTarget{}, err
+	}
+	if reclaim {
+		ledger.Reclaim(target.records)
+	}
+
+	all := slices.Concat(target.resumed, target.records)
+	for _, rec := range all {
+		ws.clearLeftovers(rec)
+	}
+	if rec := target.newest(); rec.Undoes != 0 {
+		target.survey, err = ws.surveyor.OfUndo(ctx, ledger, rec)
+	} else {
+		target.survey, err = ws.surveyor.Around(ctx, ledger, all)
+	}
+	if err != nil {
+		return undoTarget{}, err
+	}
+	if target.newest().Undoes != 0 && selection.namesPart() {
+		return undoTarget{}, nothingToUndo("an undo can only be undone whole", fmt.Sprintf("use 'git codex-patch undo %d'", target.newest().ID))
+	}
+	target.edits, err = selection.editsIn(ctx, ws, target.survey, all)
+	return target, err
+}
+
+// undoableAmong takes an undo only if it is named alone. In a range it is passed over, as is what it has undone.
+func undoableAmong(ledger *survey.Ledger, named []*record.Record) (target undoTarget, err error) {
+	for _, rec := range named {
+		if rec.Undone || rec.Undoes != 0 && len(named) > 1 {
+			continue
+		}
+		target.records = append(target.records, rec)
+		if stopped := ledger.Record(rec.Resumes); stopped != nil && stopped.Open {
+			target.resumed = append(target.resumed, stopped)
+		}
+	}
+	target.records = slices.DeleteFunc(target.records, func(rec *record.Record) bool { return slices.Contains(target.resumed, rec) })
+	if len(target.records) > 0 {
+		return target, nil
+	}
+	if len(named) > 1 {
+		return undoTarget{}, nothingToUndo("the selected applications are already undone", logHint)
+	}
+	return undoTarget{}, nothingToUndo(fmt.Sprintf("application %d is already undone", named[0].ID), redoHint(ledger, named[0]))
+}
+
+func redoHint(ledger *survey.Ledger, undone *record.Record) string {
+	for _, rec := range slices.Backward(ledger.Records) {
+		if !rec.Undone && slices.ContainsFunc(rec.UndoneParts(), func(part record.Part) bool { return part.ID == undone.ID }) {
+			return fmt.Sprintf("to apply it again, undo its undo: 'git codex-patch undo %d'", rec.ID)
+		}
+	}
+	return logHint
+}
+
+// clearLeftovers removes the temporary files of rec's run if that was killed, unless this operation only reads.
+func (ws *workspace) clearLeftovers(rec *record.Record) {
+	if ws.turn != nil {
 		ws.recorder.ClearLeftovers(rec)
 	}
-	return nil, nothingToUndo("there is no application to undo", "")
 }
 
 func nothingToUndo(message, hint string) error {
 	return failure.New(CodeNothingToUndo, "", message, hint)
 }
 
-func markUndone(journal record.Journal, target undoTarget) error {
-	if target.resumed != nil {
-		target.resumed.Discard()
+// whyNothingIsThere is the refusal when neither the worktree nor the index has any of the edits.
+func (t undoTarget) whyNothingIsThere() error {
+	rec := t.newest()
+	switch {
+	case len(t.records) == 1 && len(t.edits) == 0 && len(rec.Forgotten) > 0:
+		message := fmt.Sprintf("application %d has been told to forget its edits", rec.ID)
+		return nothingToUndo(message, fmt.Sprintf("to take them back all the same: 'git codex-patch undo --force %d'", rec.ID))
+	case len(t.edits) == 0 && len(rec.Files) > 0 && len(t.survey.EditsOf(rec.ID)) > 0:
+		return nothingToUndo("no edit matches the selection", "")
 	}
-	return setUndone(journal, target.record, true)
-}
-
-// setUndone also follows a chain of undos. If 3 undid 2, which undid 1, then undoing 3 puts 2 in force again, and so 1 out of it.
-func setUndone(journal record.Journal, rec *record.Record, undone bool) error {
-	rec.Undone = undone
-	if err := rec.Save(); err != nil {
-		return err
+	var ids []int
+	for _, each := range t.records {
+		ids = append(ids, each.ID)
 	}
-	undoesEarlier := rec.Undoes > 0 && rec.Undoes < rec.ID
-	if !undoesEarlier {
-		return nil
-	}
-	earlier, err := journal.Find(rec.Undoes)
-	if earlier == nil { // it may have expired
-		return err
-	}
-	return setUndone(journal, earlier, !undone)
+	message := "nothing of " + nameApplications(ids) + " is in the worktree or the index, so nothing was undone"
+	return nothingToUndo(message, "it may be in a stash or on another branch; 'git codex-patch log' has the id of any other application")
 }

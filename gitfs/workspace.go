@@ -3,6 +3,8 @@ package gitfs
 import (
 	"context"
 	"os"
+	"path"
+	"path/filepath"
 	"sync"
 
 	"git-codex-patch/gitfs/internal/blobs"
@@ -21,6 +23,7 @@ import (
 	"git-codex-patch/gitfs/internal/rules"
 	"git-codex-patch/gitfs/internal/scratch"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/gitfs/internal/turn"
 )
 
@@ -29,8 +32,8 @@ import (
 type workspace struct {
 	location git.Location
 	config   git.Config
-	home     string     // the user's folder in the git directory
-	turn     *turn.Turn // nil if the operation only reads
+	prefix   func() string // the way from the top to the folder that was opened
+	turn     *turn.Turn    // nil if the operation only reads
 	progress func(step string)
 
 	git      git.Client
@@ -45,6 +48,7 @@ type workspace struct {
 	hooks    githook.Runner
 	stager   *stage.Stager
 	recorder *recording.Recorder
+	surveyor *survey.Surveyor
 }
 
 // openToRead is for an operation that leaves the repository as it is, and so need not queue.
@@ -77,7 +81,7 @@ func (r *Repository) assemble(userHome string, ours *turn.Turn, feedback Feedbac
 	ws := &workspace{
 		location: location,
 		config:   config,
-		home:     userHome,
+		prefix:   r.prefix,
 		turn:     ours,
 		progress: feedback.tell,
 		git:      client,
@@ -109,7 +113,27 @@ func (r *Repository) assemble(userHome string, ours *turn.Turn, feedback Feedbac
 		Rules: ws.rules, Merger: ws.merger, Hooks: ws.hooks,
 	}
 	ws.recorder = &recording.Recorder{Journal: record.Journal(userHome), Worktree: ws.worktree, Refs: ws.refs, Blobs: ws.blobs}
+	ws.surveyor = &survey.Surveyor{
+		Journal: ws.recorder.Journal, Worktree: ws.worktree, Index: ws.index, Refs: ws.refs,
+		Blobs: ws.blobs, Rules: ws.rules, Config: config, Git: client,
+	}
 	return ws
+}
+
+// remember is for an operation that only reads. Like git status, it leaves the git directory alone if it is told to.
+func (ws *workspace) remember(found *survey.Survey) {
+	if os.Getenv("GIT_OPTIONAL_LOCKS") != "0" {
+		found.Remember()
+	}
+}
+
+// prefix is empty outside the worktree too, as in the git directory, since git starts pathspecs at the top there.
+func (r *Repository) prefix() string {
+	inside, ok := r.worktree.Locate(filepath.ToSlash(r.dir))
+	if !ok || path.Clean(inside) == "." {
+		return ""
+	}
+	return path.Clean(inside)
 }
 
 // commitMaker also starts finding out who is committing. hooks is ws.hooks, or a variant of it.
@@ -121,7 +145,7 @@ func (ws *workspace) commitMaker(ctx context.Context, opts CommitOptions, hooks 
 		Config:        ws.config,
 		Objects:       ws.objects,
 		Stager:        ws.stager,
-		Hooks:         commithooks.Hooks{Runner: hooks, Git: ws.git, Location: ws.location, Home: ws.home, Stager: ws.stager},
+		Hooks:         commithooks.Hooks{Runner: hooks, Git: ws.git, Location: ws.location, Journal: ws.recorder.Journal, Stager: ws.stager},
 		Mover:         refs.Mover{Refs: ws.refs, Hooks: hooks},
 		YieldTerminal: hooks.YieldTerminal,
 	}

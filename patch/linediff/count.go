@@ -38,6 +38,14 @@ func Count(old, updated *fsfile.File, largest int64) Counts {
 	return Counts{Added: added.total(), Removed: removed.total()}
 }
 
+// SharedLines counts the lines of updated that a diff from old leaves alone. It is 0 unless both are text.
+func SharedLines(old, updated *fsfile.File) int {
+	if !HasRuns(old) || !HasRuns(updated) {
+		return 0
+	}
+	return Lines(updated) - Count(old, updated, old.Size()).Added
+}
+
 // asUTF8 decodes a UTF-16 file that is in memory, and returns any other as it is.
 func asUTF8(file *fsfile.File) *fsfile.File {
 	if file == nil {

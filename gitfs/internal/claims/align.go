@@ -49,7 +49,8 @@ func (w *weave) align(t Tree, text string) (disturbed bool) {
 	}
 
 	a := &alignment{weave: w, tree: t, old: old, texts: slices.Collect(strings.Lines(text[same : len(text)-sameAtEnd]))}
-	a.partners = match(a.slots(old), keysOf(old, w.key), mapped(a.texts, w.key))
+	key := w.keyFor(current, text)
+	a.partners = match(a.slots(old), keysOf(old, key), mapped(a.texts, key))
 	a.dropStrayPunctuation()
 	a.findRestylings()
 	woven, disturbed := a.weaveIn()

@@ -14,7 +14,6 @@ package claims
 
 import (
 	"slices"
-	"strings"
 
 	"git-codex-patch/patch/linediff"
 	"git-codex-patch/patch/parallel"
@@ -29,7 +28,7 @@ type Input struct {
 	// Renamed has the new name of each file that the user has moved.
 	Renamed map[string]string
 	// IgnoresCR reports whether git converts the line endings of a file, so that they tell nothing.
-	IgnoresCR func(path string, file *Version) bool
+	IgnoresCR func(path string) bool
 	// History is asked only about edits that HEAD does not hold.
 	History History
 	// Memory returns what earlier looks have found of an edit.
@@ -70,8 +69,11 @@ type Key struct {
 	At int
 }
 
-// WholeFile is the At of an edit that adds, deletes or moves a file.
-const WholeFile = -1
+// The values of At that are no offset.
+const (
+	WholeFile = -1 // the edit adds, deletes or moves a file
+	anyEdit   = -2 // it stands for all of its change, which could not be read
+)
 
 // Memory is what is known of an edit besides the content of the trees.
 type Memory int
@@ -84,21 +86,19 @@ const (
 	Disowned            // it has been undone or forgotten, so its lines are the user's
 )
 
-// Read returns the files that the steps are about, by name.
+// Read returns the files that the steps are about, in the order in which they first came to them.
 func Read(input Input) []*File {
 	groups := relatedSteps(input.Steps, input.Renamed)
 	read := make([][]*File, len(groups))
 	eachInParallel(len(groups), func(i int) { read[i] = groups[i].read(&input) })
-	files := slices.Concat(read...)
-	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Name(), b.Name()) })
-	return files
+	return slices.Concat(read...)
 }
 
 // read never fails, so that one troublesome file does not hide the others.
 func (g *group) read(input *Input) []*File {
 	files, err := g.readFiles(input)
 	if err != nil {
-		return []*File{g.unreadable(err)}
+		return []*File{g.unreadable(err, input.Memory)}
 	}
 	return files
 }

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -114,7 +115,7 @@ func (f *File) IsBinary() bool {
 // HasOwnLines reports whether the worktree's file differs from HEAD's in a way that no pending edit accounts for.
 func (f *File) HasOwnLines() bool {
 	isPending := func(e *Edit) bool { return e != nil && e.IsPending() }
-	isUntracked := f.paths[Head] == "" && !slices.ContainsFunc(f.Edits, func(e *Edit) bool { return e.Op == patch.Add && e.IsPending() })
+	isUntracked := f.paths[Head] == "" && !f.IsAdded()
 	return isUntracked && f.paths[Worktree] != "" || slices.ContainsFunc(f.weave.lines, func(l *line) bool {
 		if l.in(Worktree) {
 			return !l.in(Head) && !isPending(l.addedBy)
@@ -124,3 +125,9 @@ func (f *File) HasOwnLines() bool {
 		})
 	})
 }
+
+// IsRemoval reports whether the worktree has no line of the edit's: it added none, or later edits have removed them.
+func (e *Edit) IsRemoval() bool { return e.Op != patch.Move && !e.presence[Worktree].hasSign }
+
+// Source is where the edit's step found the file.
+func (e *Edit) Source() string { return cmp.Or(e.From, e.Key.Path) }

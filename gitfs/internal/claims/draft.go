@@ -32,6 +32,14 @@ type Outcome struct {
 // Changes reports whether the tree is to change at all.
 func (o Outcome) Changes() bool { return o.From != o.Path || o.Content != nil || len(o.Copies) > 0 }
 
+// Vacated lists the paths that the file is to leave.
+func (o Outcome) Vacated() []string {
+	if o.From == "" || o.From == o.Path || o.KeepsSource {
+		return o.Copies
+	}
+	return append([]string{o.From}, o.Copies...)
+}
+
 // Refusal is an edit that cannot be put in or taken out.
 type Refusal struct {
 	// Edit is which, and Obstacle why.
@@ -159,7 +167,9 @@ func withoutClashes(outcomes []Outcome, t Tree, mayOverwrite func(Outcome) bool)
 		changed = false
 		isLeft := map[string]bool{}
 		for _, o := range outcomes {
-			isLeft[o.From] = isLeft[o.From] || o.From != o.Path && !o.KeepsSource
+			for _, path := range o.Vacated() {
+				isLeft[path] = true
+			}
 		}
 		arrivals := map[string]*File{}
 		for i, o := range outcomes {

@@ -64,6 +64,16 @@ func (f *File) Path(t Tree) string { return f.paths[t] }
 // Names are all that it has had.
 func (f *File) Names() []string { return f.possibleNames(f.renamed) }
 
+// IsRelatedTo reports whether the two are one file, or have had a name in common.
+func (f *File) IsRelatedTo(other *File) bool {
+	return f == other || f.trees != nil && f.trees == other.trees
+}
+
+// IsAdded reports whether an uncommitted edit has added it, so that it does not come from a file of the user's.
+func (f *File) IsAdded() bool {
+	return slices.ContainsFunc(f.Edits, func(e *Edit) bool { return e.Op == patch.Add && e.IsPending() })
+}
+
 // IsOverwritten reports whether a move has replaced it.
 func (f *File) IsOverwritten() bool { return f.isOverwritten }
 

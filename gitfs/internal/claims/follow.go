@@ -9,79 +9,6 @@ import (
 	"git-codex-patch/patch/linediff"
 )
 
-// group is the steps at some paths between which files have moved. Most groups have one path.
-type group struct {
-	names []string
-	steps []Step // cut down to those paths
-}
-
-// relatedSteps sorts the changes into groups that can be read apart.
-func relatedSteps(steps []Step, renamed map[string]string) (groups []*group) {
-	neighbours := map[string][]string{}
-	connect := func(one, other string) {
-		neighbours[one] = append(neighbours[one], other)
-		neighbours[other] = append(neighbours[other], one)
-	}
-	for from, to := range renamed {
-		connect(from, to)
-	}
-	for _, step := range steps {
-		for _, change := range step.Changes {
-			if change.From != "" {
-				connect(change.From, change.Path)
-			}
-		}
-	}
-
-	byName := map[string]*group{}
-	for _, step := range steps {
-		for _, change := range step.Changes {
-			if byName[change.Path] == nil {
-				groups = append(groups, newGroup(change.Path, neighbours, byName))
-			}
-			byName[change.Path].add(step, change)
-		}
-	}
-	return groups
-}
-
-// newGroup gathers name and all that are connected with it.
-func newGroup(name string, neighbours map[string][]string, byName map[string]*group) *group {
-	g := &group{names: []string{name}}
-	byName[name] = g
-	for i := 0; i < len(g.names); i++ {
-		for _, other := range neighbours[g.names[i]] {
-			if byName[other] == nil {
-				byName[other] = g
-				g.names = append(g.names, other)
-			}
-		}
-	}
-	return g
-}
-
-func (g *group) add(step Step, change Change) {
-	last := len(g.steps) - 1
-	if last >= 0 && g.steps[last].Application == step.Application && g.steps[last].Hook == step.Hook {
-		g.steps[last].Changes = append(g.steps[last].Changes, change)
-		return
-	}
-	step.Changes = []Change{change}
-	g.steps = append(g.steps, step)
-}
-
-// unreadable returns a file that stands for the whole group. When in doubt, an edit counts as rewritten.
-func (g *group) unreadable(err error) *File {
-	file := &File{Err: err, names: g.names, latest: g.names[0]}
-	for _, step := range g.steps {
-		if !step.Undone {
-			key := Key{Application: step.Application, Hook: step.Hook, Path: step.Changes[0].Path, At: WholeFile}
-			file.Edits = append(file.Edits, &Edit{Key: key, Op: patch.Update, State: Rewritten, file: file})
-		}
-	}
-	return file
-}
-
 // follower goes through a group's steps, and gives each change to the file that it is about.
 type follower struct {
 	input *Input
@@ -299,7 +226,9 @@ func (f *File) runsOf(change Change) ([]linediff.Run, error) {
 // newEdit returns nil for one that claims nothing any more.
 func (f *File) newEdit(step Step, change Change, op patch.Op, key Key, memory func(Key) Memory) *Edit {
 	remembered := memory(key)
-	if remembered == Disowned {
+	whole := key
+	whole.At = anyEdit
+	if remembered == Disowned || memory(whole) == Disowned {
 		return nil
 	}
 	e := &Edit{

@@ -14,7 +14,7 @@ type trees struct {
 	has       [treeCount]map[identity]bool
 	holders   [treeCount]map[string]*File // the file that each path turned out to have
 	texts     texts
-	ignoresCR bool
+	ignoresCR func() bool
 	fileCount int
 }
 
@@ -37,9 +37,7 @@ func readTrees(input *Input, names []string) (*trees, error) {
 			}
 		}
 	}
-	for _, name := range names {
-		read.ignoresCR = read.ignoresCR || input.IgnoresCR(name, read.versions[Worktree][name])
-	}
+	read.ignoresCR = func() bool { return slices.ContainsFunc(names, input.IgnoresCR) }
 	return read, nil
 }
 

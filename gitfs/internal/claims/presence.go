@@ -21,6 +21,11 @@ type presence struct {
 // Staged reports whether the index holds the edit.
 func (e *Edit) Staged() bool { return e.presence[Index].there && e.presence[Index].whole }
 
+// IsIntact reports whether the worktree has all of the edit, and nothing has been written over it.
+func (e *Edit) IsIntact() bool {
+	return e.presence[Worktree].there && e.presence[Worktree].whole && e.State != Rewritten
+}
+
 // In reports whether t shows the edit, at least in part.
 func (e *Edit) In(t Tree) bool { return e.presence[t].there }
 

@@ -44,7 +44,7 @@ func (f *File) decideStates() {
 	f.look(Index, f.standingIn(Index), acceptInIndex)
 	for _, e := range slices.Backward(f.Edits) {
 		e.State = e.decideState()
-		e.Moot = e.State == Uncommitted && !e.changesHead() && !e.anySuccessor(isStillToCommit)
+		e.Moot = e.State == Uncommitted && !e.changesHead() && !e.anySuccessor((*Edit).IsStillToCommit)
 		e.PartlyBack = e.State == Absent && e.hasLapsed && e.presence[Worktree].isMostlyThere && e.changesHead()
 	}
 	// A patch that removes an earlier one's line has gone into the commit that holds the rest of that one.
@@ -57,7 +57,13 @@ func (f *File) decideStates() {
 	}
 }
 
-func isStillToCommit(e *Edit) bool { return e.IsPending() && !e.Moot }
+// IsStillToCommit reports whether the edit is pending, and would make a difference to a commit.
+func (e *Edit) IsStillToCommit() bool { return e.IsPending() && !e.Moot }
+
+// IsInNextCommit reports whether a git commit, which takes the index as it is, would bring the edit into HEAD.
+func (e *Edit) IsInNextCommit() bool {
+	return e.presence[Index].there && (e.IsStillToCommit() || e.IsOnlyStaged())
+}
 
 func (f *File) standingIn(t Tree) standing {
 	return standing{exists: f.paths[t] != "", name: f.paths[t]}

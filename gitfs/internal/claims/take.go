@@ -20,11 +20,23 @@ const (
 
 // Take puts the selected pending edits into t, which is Head or Index. In the index it also unstages
 // the lines of selected edits that nothing else holds any more. There is an outcome for each of files.
-func Take(files []*File, t Tree, isSelected func(*Edit) bool, scope Scope) []Outcome {
+func Take(files []*File, t Tree, isSelected func(*Edit) bool, scopeOf func(*File) Scope) []Outcome {
 	outcomes := make([]Outcome, len(files))
-	eachInParallel(len(files), func(i int) { outcomes[i] = files[i].take(t, isSelected, scope) })
+	eachInParallel(len(files), func(i int) { outcomes[i] = files[i].take(t, isSelected, scopeOf(files[i])) })
 	isOwnCopy := func(o Outcome) bool { return slices.Contains(o.File.copies[t], o.Path) }
-	return withoutClashes(outcomes, t, func(o Outcome) bool { return scope == WholeFiles || isOwnCopy(o) })
+	return withoutClashes(outcomes, t, func(o Outcome) bool { return scopeOf(o.File) == WholeFiles || isOwnCopy(o) })
+}
+
+// Sharing returns outcomes with the very content of others, which are for the same files, wherever that is equal.
+// It is then stored once: a filter with a salt would give another blob the second time.
+func Sharing(outcomes, others []Outcome) []Outcome {
+	shared := slices.Clone(outcomes)
+	for i, o := range shared {
+		if o.Content != nil && o.Content.Identical(others[i].Content) {
+			shared[i].Content = others[i].Content
+		}
+	}
+	return shared
 }
 
 func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
@@ -48,9 +60,9 @@ func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
 		}
 	}
 	switch {
-	case scope == WholeFiles && slices.ContainsFunc(pending, isStillToCommit):
+	case scope == WholeFiles && slices.ContainsFunc(pending, (*Edit).IsStillToCommit):
 		d.takeWholeFile(pending)
-	case scope == WithEdits && slices.ContainsFunc(pending, isStillToCommit):
+	case scope == WithEdits && slices.ContainsFunc(pending, (*Edit).IsStillToCommit):
 		d.takeAllSince(pending)
 	default:
 		for _, e := range pending {

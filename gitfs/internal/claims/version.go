@@ -143,3 +143,13 @@ func splitEncoding(text string) (mark string, codec encoding.Encoding, body stri
 	mark, body, _ = strings.Cut(rest, "\n")
 	return mark, bom.UTF16([]byte(mark)), body
 }
+
+// TextOf returns file's lines as the edits have them. It is empty for a file that cannot be read.
+func TextOf(file *fsfile.File) string {
+	version, err := VersionOf(file)
+	if version == nil || err != nil {
+		return ""
+	}
+	text, _ := (&texts{opaque: map[string]*Version{}}).textOf(file, version)
+	return text
+}

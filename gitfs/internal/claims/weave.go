@@ -13,8 +13,8 @@ type weave struct {
 	lines []*line
 	// now is the moment of the step that is being woven in.
 	now moment
-	// ignoresCR is set if lines are the same whether they end in LF or in CRLF.
-	ignoresCR bool
+	// ignoresCR reports whether lines are the same whether they end in LF or in CRLF. Finding out may start git.
+	ignoresCR func() bool
 }
 
 var errMisplacedRun = errors.New("the record's edits do not fit its text")
@@ -162,12 +162,11 @@ func (w *weave) around(place int32, test func(*line) bool) []*line {
 	return w.lines[from:to]
 }
 
-// key is what lines are compared by.
-func (w *weave) key(text string) string {
-	if w.ignoresCR {
-		if body, isCRLF := strings.CutSuffix(text, "\r\n"); isCRLF {
-			return body + "\n"
-		}
+// keyFor returns what lines are compared by when texts are aligned.
+func (w *weave) keyFor(texts ...string) func(string) string {
+	hasCRLF := slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "\r\n") })
+	if !hasCRLF || !w.ignoresCR() {
+		return func(text string) string { return text }
 	}
-	return text
+	return func(text string) string { return strings.Replace(text, "\r\n", "\n", 1) }
 }

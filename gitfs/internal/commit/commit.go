@@ -16,6 +16,7 @@ import (
 	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/gitfs/quote"
+	"git-codex-patch/patch"
 )
 
 // Options are gitfs.CommitOptions, which documents them.
@@ -36,6 +37,8 @@ type Options struct {
 type Maker struct {
 	// Options are the user's.
 	Options Options
+	// Partly is set if the commit may hold only a part of its applications.
+	Partly bool
 	// People comes from [FindPeople].
 	People func() (People, error)
 	// Git and Config decide on the message's form and on signing.
@@ -57,6 +60,8 @@ type Maker struct {
 type Outcome struct {
 	// Commits are the ids of those that are on the branch, oldest first.
 	Commits []string
+	// HookEdits are what the pre-commit hook has changed in them, as the worktree would have it.
+	HookEdits []patch.Transition
 	// Notes are for the user.
 	Notes []string
 }
@@ -98,7 +103,7 @@ func (m *Maker) Make(ctx context.Context, draft *Draft, staged *stage.Plan, reco
 	}
 
 	commits, err := m.commitTree(ctx, draft, staged, tree, hooks, records)
-	return Outcome{Commits: commits, Notes: notes}, err
+	return Outcome{Commits: commits, HookEdits: hooks.Edits(), Notes: notes}, err
 }
 
 // whyEmpty explains a commit that had something to make, and yet came to nothing.

@@ -32,16 +32,18 @@ func ReadParent(ctx context.Context, objects odb.Objects, head refs.Head, paths 
 	return Parent{Head: head, Entries: entries, tree: tree}, err
 }
 
-// Prepare returns plan with the decisions for a commit on top of onto, and the
-// rest of that commit. It writes nothing, and fails if the commit would.
+// Prepare returns plan with the decisions for a commit on top of onto, unless it has those
+// already, and the rest of that commit. It writes nothing, and fails if the commit would.
 func (m *Maker) Prepare(ctx context.Context, plan *stage.Plan, onto refs.Head) (*stage.Plan, *Draft, error) {
 	parent, err := ReadParent(ctx, m.Objects, onto, plan.Basis.Changes.Paths())
 	if err != nil {
 		return nil, nil, failure.Wrap(failure.Git, "read HEAD", err)
 	}
-	plan, err = m.Stager.DecideCommit(ctx, plan, parent.Entries)
-	if err != nil {
-		return nil, nil, err
+	if plan.Commit == nil {
+		plan, err = m.Stager.DecideCommit(ctx, plan, parent.Entries)
+		if err != nil {
+			return nil, nil, err
+		}
 	}
 	if refusals := uncommittable(plan); len(refusals) > 0 {
 		return nil, nil, refusals
@@ -62,7 +64,8 @@ func uncommittable(plan *stage.Plan) (refusals patch.Errors) {
 		reason := cmp.Or(fromIndex, plan.Commit[t.Path].LeftOut())
 		// A move is refused once, under its new name.
 		isRefusedElsewhere := changes.IsOnlyLeft(&t) && !plan.IsIgnored(changes.MovedTo(t.Path))
-		if reason == "" || reason == stage.Ignored || isRefusedElsewhere {
+		isNoObstacle := reason == "" || reason == stage.Ignored
+		if isNoObstacle || isRefusedElsewhere || changes.IsChangedBack(&t) {
 			continue
 		}
 
@@ -81,17 +84,5 @@ func uncommittable(plan *stage.Plan) (refusals patch.Errors) {
 
 // committedChanges is the part of the delta that goes into the commit.
 func committedChanges(plan *stage.Plan) []patch.Change {
-	var included []patch.Transition
-	for _, t := range plan.Basis.Changes.List {
-		decision := plan.Commit[t.Path]
-		if decision.Reason != "" {
-			continue
-		}
-		if decision.NewcomerReason != "" {
-			t.After = nil
-			t.From = ""
-		}
-		included = append(included, t)
-	}
-	return patch.NewDelta(included).Changes
+	return patch.NewDelta(plan.Decided(plan.Commit)).Changes
 }

@@ -15,7 +15,7 @@ func (m *Maker) publish(ctx context.Context, onto refs.Head, commits []builtComm
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	move := &record.Commit{Ref: onto.Branch, Old: onto.Commit, Shared: len(records) > 1}
+	move := &record.Commit{Ref: onto.Branch, Old: onto.Commit, Shared: len(records) > 1, Partly: m.Partly}
 	steps := make([]refs.Step, len(commits))
 	for i, commit := range commits {
 		action := "commit: "

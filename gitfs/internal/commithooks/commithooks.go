@@ -17,6 +17,7 @@ import (
 	"git-codex-patch/gitfs/internal/osfile"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/patch"
 	"git-codex-patch/patch/parallel"
 )
 
@@ -27,8 +28,8 @@ type Hooks struct {
 	// Git and Location lead to the real index, which theirs is made from.
 	Git      git.Client
 	Location git.Location
-	// Home is the user's folder in the git directory, where their index is kept.
-	Home string
+	// Journal takes what they change. Their index is kept in its folder.
+	Journal record.Journal
 	// Stager reads the files that they change, and puts those in the real index too.
 	Stager *stage.Stager
 }
@@ -56,7 +57,8 @@ type Run struct {
 
 	indexFile   string // empty if no hook needs one
 	own         ownWork
-	interrupted bool // the last hook was cut short
+	edits       []patch.Transition // that the pre-commit hook has made in the commit
+	interrupted bool               // the last hook was cut short
 }
 
 // Begin prepares for the hooks that exist.
@@ -92,7 +94,7 @@ func (r *Run) End() {
 // from the real one keeps its stat data, so the hook's git need not read every file.
 func (h Hooks) newIndex(ctx context.Context, tree string) (string, error) {
 	// It is not in the scratch folder, which the next run clears even if a hook has outlived this one.
-	all := filepath.Join(h.Home, "hook-indexes")
+	all := filepath.Join(string(h.Journal), "hook-indexes")
 	record.RemoveAbandoned(all)
 	if err := home.MkdirAll(all); err != nil {
 		return "", err
@@ -134,7 +136,7 @@ func (r *Run) run(ctx context.Context, name string, args ...string) error {
 }
 
 // PreCommit runs that hook and returns what it has staged. That also reaches the
-// real index and, if there is only one, the record, even if the hook then rejects the commit.
+// real index and the records, even if the hook then rejects the commit.
 func (r *Run) PreCommit(ctx context.Context, records []*record.Record) ([]git.Update, error) {
 	if !r.verifiesWith("pre-commit") {
 		return nil, nil

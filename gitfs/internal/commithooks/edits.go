@@ -9,6 +9,7 @@ import (
 	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/rules"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/fsfile"
 )
@@ -24,6 +25,8 @@ type edit struct {
 type acceptedEdit struct {
 	// forIndex is the update for the real index, where the user's staged edits stay.
 	forIndex git.Update
+	// inCommit is the change of the commit's file.
+	inCommit patch.Transition
 	// explainedFile is the worktree's file, if the patch, this edit and the user's earlier edits are all that it holds.
 	explainedFile *fsfile.File
 }
@@ -48,10 +51,27 @@ func (r *Run) takeEdits(ctx context.Context, records []*record.Record) ([]git.Up
 			errs = append(errs, err)
 			continue
 		}
+		verdict.inCommit = asTransition(ctx, e, converter)
 		accepted = append(accepted, *verdict)
+		r.edits = append(r.edits, verdict.inCommit)
 	}
 	errs = append(errs, r.stageInRealIndex(ctx, accepted, records))
 	return forCommit, errors.Join(errs...)
+}
+
+// Edits returns what the pre-commit hook has changed in the commit, as the worktree would have it.
+func (r *Run) Edits() []patch.Transition { return r.edits }
+
+// asTransition is for the report and the record, which do without a blob that cannot be read.
+func asTransition(ctx context.Context, e edit, converter *rules.Converter) patch.Transition {
+	t := patch.Transition{Path: e.path}
+	if e.before != nil {
+		t.Before, _ = converter.ToWorktreeForm(ctx, e.path, e.before, nil)
+	}
+	if e.after != nil {
+		t.After, _ = converter.ToWorktreeForm(ctx, e.path, e.after, e.file)
+	}
+	return t
 }
 
 func (r *Run) findEdits(ctx context.Context) ([]edit, error) {
@@ -81,10 +101,7 @@ func (r *Run) findEdits(ctx context.Context) ([]edit, error) {
 // withoutOwnChmod returns the hook's entry, less a change of mode that its git add has only picked up from the user's file.
 func (r *Run) withoutOwnChmod(difference git.Difference) *git.Entry {
 	before, after := difference.InTree, difference.InIndex
-	beforeHook := r.own.files[difference.Path].inWorktree
-	if t := r.commit.Plan.Basis.Changes.At(difference.Path); t != nil {
-		beforeHook = t.After
-	}
+	beforeHook := r.beforeHook(difference.Path)
 	if beforeHook == nil || !isRegularFile(before) || !isRegularFile(after) {
 		return after
 	}
@@ -97,11 +114,22 @@ func (r *Run) withoutOwnChmod(difference git.Difference) *git.Entry {
 	return &git.Entry{Mode: before.Mode, ID: after.ID}
 }
 
+// beforeHook returns the worktree's file as the hook found it, or nil if that was not read.
+func (r *Run) beforeHook(path string) *fsfile.File {
+	if own, wasRead := r.own.files[path]; wasRead {
+		return own.inWorktree
+	}
+	if t := r.commit.Plan.Basis.Changes.At(path); t != nil {
+		return t.After
+	}
+	return nil
+}
+
 func isRegularFile(entry *git.Entry) bool {
 	return entry != nil && (entry.Mode == filemode.Regular || entry.Mode == filemode.Executable)
 }
 
-// stageInRealIndex also makes the edits part of a single application, so that undo takes them back with it.
+// stageInRealIndex also makes the edits part of the applications, so that undo takes them back with those.
 func (r *Run) stageInRealIndex(ctx context.Context, edits []acceptedEdit, records []*record.Record) error {
 	updates := make([]git.Update, len(edits))
 	for i, e := range edits {
@@ -111,28 +139,8 @@ func (r *Run) stageInRealIndex(ctx context.Context, edits []acceptedEdit, record
 	if err != nil {
 		return err
 	}
-	if len(records) == 1 {
-		if err := recordEdits(records[0], edits, seen.Entries); err != nil {
-			return failure.Wrap(failure.Record, "record the hook's edits", err)
-		}
+	if err := r.recordEdits(records, edits, seen.Entries); err != nil {
+		return failure.Wrap(failure.Record, "record the hook's edits", err)
 	}
 	return r.hooks.Stager.UpdateIndex(ctx, seen, updates)
-}
-
-// recordEdits leaves out a file that holds more than is accounted for, or that was staged again since rec.
-func recordEdits(rec *record.Record, edits []acceptedEdit, staged git.Entries) error {
-	stagedByRecord := map[string]*record.File{}
-	for _, file := range rec.Files {
-		path := string(file.Path)
-		if file.Staged != nil && file.Staged.Entry.Same(staged[path]) {
-			stagedByRecord[path] = file
-		}
-	}
-	for _, e := range edits {
-		if file := stagedByRecord[e.forIndex.Path]; file != nil && e.explainedFile != nil {
-			file.After = rec.Keep(e.explainedFile)
-			file.Staged.Entry = e.forIndex.Entry
-		}
-	}
-	return rec.Save()
 }

@@ -6,54 +6,83 @@ import (
 	"strings"
 )
 
-// Lineage is a commit and its first parent.
+// Lineage is a commit and its parents.
 type Lineage struct {
-	// Parent is empty for the first commit of all.
-	Commit, Parent string
+	// Commit is its id.
+	Commit string
+	// Parents is empty for the first commit of all.
+	Parents []string
 }
 
-// FirstParents walks back from tip, at most so many steps, until it meets stop or an ancestor of it. stop may be empty or pruned.
-func (c Client) FirstParents(ctx context.Context, tip, stop string, most int) ([]Lineage, error) {
-	args := []string{"rev-list", "--first-parent", "--parents", "--ignore-missing", "--max-count=" + strconv.Itoa(most), tip}
-	if stop != "" {
-		args = append(args, "^"+stop)
+// AllBranches is a tip that stands for every local and remote-tracking branch.
+const AllBranches = ""
+
+// CommitsSince lists at most so many commits that lead to tip and not to start, newest first. start may be empty or pruned.
+func (c Client) CommitsSince(ctx context.Context, start, tip string, most int) ([]Lineage, error) {
+	args := []string{"rev-list", "--parents", "--ignore-missing", "--max-count=" + strconv.Itoa(most)}
+	if tip == AllBranches {
+		args = append(args, "--branches", "--remotes")
+	} else {
+		args = append(args, tip)
+	}
+	if start != "" {
+		args = append(args, "^"+start)
 	}
 	listing, err := c.run(ctx, append(args, "--")...)
 	if err != nil {
 		return nil, err
 	}
-	var walk []Lineage
+	var commits []Lineage
 	for line := range strings.Lines(listing) {
-		commit, parents, _ := strings.Cut(strings.TrimSpace(line), " ")
-		firstParent, _, _ := strings.Cut(parents, " ")
-		walk = append(walk, Lineage{Commit: commit, Parent: firstParent})
+		ids := strings.Fields(line)
+		commits = append(commits, Lineage{Commit: ids[0], Parents: ids[1:]})
 	}
-	return walk, nil
+	return commits, nil
 }
 
-// PathsChangedBy returns, by commit, the paths in which each differs from its first parent.
-func (c Client) PathsChangedBy(ctx context.Context, commits []Lineage) (map[string][]string, error) {
+// IsAncestor reports whether commit is tip or leads to it. It is false for one that has been pruned.
+func (c Client) IsAncestor(ctx context.Context, commit, tip string) bool {
+	_, err := c.run(ctx, "merge-base", "--is-ancestor", commit, tip)
+	return err == nil
+}
+
+// TreeChange is a path whose entry a commit has changed.
+type TreeChange struct {
+	// Path is from the top of the worktree.
+	Path string
+	// Old and New are nil where the path is missing.
+	Old, New *Entry
+}
+
+// ChangesIn returns, by commit, how each differs from its first parent. It covers at least paths.
+func (c Client) ChangesIn(ctx context.Context, commits []Lineage, paths []string) (map[string][]TreeChange, error) {
 	var input strings.Builder
 	for _, lineage := range commits {
-		input.WriteString(strings.TrimSpace(lineage.Commit+" "+lineage.Parent) + "\n")
+		input.WriteString(lineage.Commit)
+		if len(lineage.Parents) > 0 {
+			input.WriteString(" " + lineage.Parents[0])
+		}
+		input.WriteString("\n")
 	}
-	listing, err := c.feed(ctx, input.String(), "diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames")
+	args := []string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--root", "--no-renames", "--"}
+	listing, err := c.feed(ctx, input.String(), append(args, newSelection(paths).pathspecs()...)...)
 	if err != nil {
 		return nil, err
 	}
 	// Each commit's id is followed by two fields for each path: a summary that starts with a colon, and the path.
-	paths := map[string][]string{}
+	changes := map[string][]TreeChange{}
 	commit := ""
 	for fields := splitAtNUL(listing); len(fields) > 1; {
 		if strings.HasPrefix(fields[0], ":") {
-			paths[commit] = append(paths[commit], fields[1])
+			old, updated := rawDiffEntries(fields[0])
+			changes[commit] = append(changes[commit], TreeChange{Path: fields[1], Old: old, New: updated})
 			fields = fields[2:]
 		} else {
 			commit = fields[0]
 			fields = fields[1:]
 		}
 	}
-	return paths, nil
+	return changes, nil
 }
 
 // DifferingPaths returns the set of paths in which two commits differ.
@@ -67,6 +96,15 @@ func (c Client) DifferingPaths(ctx context.Context, one, other string) (map[stri
 		differing[path] = true
 	}
 	return differing, nil
+}
+
+// PathsAddedSince lists those that the index has and commit lacks. With no commit, that is all of them.
+func (c Client) PathsAddedSince(ctx context.Context, commit string) ([]string, error) {
+	if commit == "" {
+		return c.IndexPaths(ctx)
+	}
+	listing, err := c.run(ctx, "diff-index", "--cached", "-z", "--name-only", "--no-renames", "--diff-filter=A", commit, "--")
+	return splitAtNUL(listing), err
 }
 
 // FindAuthor returns "Name <email>" of the newest commit whose author matches pattern, or "" if none does.

@@ -51,15 +51,17 @@ func (c Client) IndexDifferences(ctx context.Context, tree string) ([]Difference
 	}
 	var differences []Difference
 	for fields := splitAtNUL(listing); len(fields) >= 2; fields = fields[2:] {
-		summary := strings.Fields(strings.TrimPrefix(fields[0], ":"))
-		oldMode, newMode, oldID, newID := summary[0], summary[1], summary[2], summary[3]
-		differences = append(differences, Difference{
-			Path:    fields[1],
-			InTree:  rawDiffEntry(oldMode, oldID),
-			InIndex: rawDiffEntry(newMode, newID),
-		})
+		inTree, inIndex := rawDiffEntries(fields[0])
+		differences = append(differences, Difference{Path: fields[1], InTree: inTree, InIndex: inIndex})
 	}
 	return differences, nil
+}
+
+// rawDiffEntries reads the summary of one path in git's raw diff format.
+func rawDiffEntries(summary string) (old, updated *Entry) {
+	fields := strings.Fields(strings.TrimPrefix(summary, ":"))
+	oldMode, newMode, oldID, newID := fields[0], fields[1], fields[2], fields[3]
+	return rawDiffEntry(oldMode, oldID), rawDiffEntry(newMode, newID)
 }
 
 // rawDiffEntry reads one side of git's raw diff format, in which a mode of zeros stands for no file.

@@ -2,7 +2,9 @@ package record
 
 import (
 	"fmt"
+	"hash/crc32"
 
+	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/linediff"
 )
 
@@ -59,4 +61,14 @@ func (r *Record) compare(before, after *Content) (runs []linediff.Run, isText bo
 	}
 	runs, err = linediff.Runs(old, updated)
 	return runs, true, err
+}
+
+// Describes reports whether file has the bytes of the content, as far as their sums tell. Either may be nil.
+func (c *Content) Describes(file *fsfile.File) bool {
+	if c == nil || file == nil || c.Sum().Size != file.Size() {
+		return false
+	}
+	crc := crc32.NewIEEE()
+	_, err := file.WriteTo(crc)
+	return err == nil && crc.Sum32() == c.Sum().CRC && c.Link == file.IsLink()
 }

@@ -124,15 +124,15 @@ func (j Journal) Find(id int) (*Record, error) {
 // Add saves r as the newest record, open. One from [Journal.Expected] is moved, with
 // the contents that it has. It needs the worktree's lock.
 func (j Journal) Add(r *Record) error {
-	r.ID = j.newestID() + 1
+	r.ID = j.NewestID() + 1
 	r.Open = true
 	r.Time = time.Now().UTC().Truncate(time.Second)
 	r.journal = j
 	return r.saveOrDiscard(j.closedName(r.ID) + openSuffix)
 }
 
-// newestID is 0 if there is no record.
-func (j Journal) newestID() int {
+// NewestID is 0 if there is no record.
+func (j Journal) NewestID() int {
 	for newest := range j.Refs() {
 		return newest.ID
 	}

@@ -34,3 +34,11 @@ func (r *Record) AddHooked(follows int, path string, before, after *fsfile.File)
 	file.After = r.Keep(after, file.Before)
 	r.Hooked = append(r.Hooked, Hooked{Follows: follows, File: file})
 }
+
+// UndoneParts returns what r has taken back. That is nothing unless it is an undo.
+func (r *Record) UndoneParts() []Part {
+	if len(r.Parts) > 0 || r.Undoes == 0 {
+		return r.Parts
+	}
+	return []Part{{ID: r.Undoes}}
+}

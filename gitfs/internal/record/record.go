@@ -49,6 +49,8 @@ type Record struct {
 	UndoneEdits []Edit `json:"undoneEdits,omitempty"`
 	// Forgotten are the edits that the application no longer claims.
 	Forgotten []Edit `json:"forgotten,omitempty"`
+	// AllForgotten is set in their place once that goes for all of them.
+	AllForgotten bool `json:"allForgotten,omitempty"`
 	// Hooked holds what commits' hooks have made of its files, oldest first.
 	Hooked []Hooked `json:"hooked,omitempty"`
 
@@ -145,6 +147,8 @@ type Commit struct {
 	New []string `json:"new"`
 	// Shared is set when the commits hold other applications too.
 	Shared bool `json:"shared,omitempty"`
+	// Partly is set when they may hold only a part of this one.
+	Partly bool `json:"partly,omitempty"`
 	// Back is set when the move took commits back.
 	Back bool `json:"back,omitempty"`
 }

@@ -16,6 +16,7 @@ import (
 	"git-codex-patch/gitfs/internal/rules"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/patch"
+	"git-codex-patch/patch/folders"
 	"git-codex-patch/patch/fsfile"
 	"git-codex-patch/patch/parallel"
 )
@@ -161,4 +162,16 @@ func addedPaths(rec *record.Record) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// FoldersBefore is [FoldersOf] for several records, oldest first. It leaves out a folder that one of them made and a later one found.
+func FoldersBefore(records []*record.Record) map[string]fsfile.Folder {
+	before := map[string]fsfile.Folder{}
+	for _, rec := range slices.Backward(records) {
+		for made := range folders.Holding(addedPaths(rec)) {
+			delete(before, made)
+		}
+		maps.Copy(before, FoldersOf(rec))
+	}
+	return before
 }

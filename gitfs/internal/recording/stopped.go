@@ -47,44 +47,52 @@ func (p Patch) digest(count int) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// beginsWithHunksOf reports whether p starts with the very hunks that the application rec has applied.
-func (p Patch) beginsWithHunksOf(rec *record.Record) bool {
-	return rec.Hunks > 0 && rec.Hunks <= len(p.Hunks) && rec.Digest == p.digest(rec.Hunks)
-}
-
 // Stopped is an application that a failing hunk or a kill has stopped, and that another
 // now resumes. The zero value stands for none, and its methods then change nothing.
 type Stopped struct {
 	// Record is the stopped application's.
 	Record *record.Record
-	// Output is what it has made of its paths.
+	// Output leads from what its paths would hold without it to what they hold now.
 	Output []patch.Transition
+	// Unstaged is what the index would hold without it, if others have changed its files since.
+	Unstaged []patch.Transition
 }
 
 // Found reports whether there is an application to resume.
 func (s Stopped) Found() bool { return s.Record != nil }
 
-// Unfinished returns the newest record if its run has not finished, or nil.
-func (r *Recorder) Unfinished() *record.Record {
-	for newest := range r.Journal.Refs() {
-		if !newest.Open {
-			return nil
+// A patch that stopped further back than this many applications is not looked for.
+const resumableWithin = 100
+
+// Unfinished returns the recent records whose runs have not finished, newest first.
+func (r *Recorder) Unfinished() (unfinished []*record.Record) {
+	count := 0
+	for ref := range r.Journal.Refs() {
+		count++
+		if count > resumableWithin {
+			break
 		}
-		rec, _ := newest.Read() // a record that cannot be read is no reason to refuse a new patch
-		return rec
+		if !ref.Open {
+			continue
+		}
+		if rec, _ := ref.Read(); rec != nil { // a record that cannot be read is no reason to refuse a new patch
+			unfinished = append(unfinished, rec)
+		}
 	}
-	return nil
+	return unfinished
 }
 
-// Resumable checks that p continues the unfinished application rec, which
-// may be nil: it begins with the same hunks, and the files still hold their output.
-func (r *Recorder) Resumable(rec *record.Record, p Patch) (Stopped, error) {
-	if rec == nil || rec.Undone || rec.Undoes != 0 {
-		return Stopped{}, nil
+// Continues reports whether p begins with the very hunks that the unfinished application rec has applied, and still claims.
+func (p Patch) Continues(rec *record.Record) bool {
+	isGivenUp := rec.Undone || len(rec.UndoneEdits)+len(rec.Forgotten) > 0
+	if isGivenUp || rec.Undoes != 0 {
+		return false
 	}
-	if !p.beginsWithHunksOf(rec) {
-		return Stopped{}, nil
-	}
+	return rec.Hunks > 0 && rec.Hunks <= len(p.Hunks) && rec.Digest == p.digest(rec.Hunks)
+}
+
+// AsLeft returns rec as one to resume if its files are just as it left them, and otherwise none.
+func (r *Recorder) AsLeft(rec *record.Record) (Stopped, error) {
 	output, present, err := r.Load(rec, "resume")
 	if err != nil {
 		return Stopped{}, err
@@ -133,7 +141,10 @@ func (r *Recorder) Rewind(ctx context.Context, basis stage.Basis, stopped Stoppe
 	if !stopped.Found() {
 		return basis, nil
 	}
-	earlier := git.Entries{}
+	earlier, err := r.entriesOf(ctx, basis, stopped.Unstaged)
+	if err != nil {
+		return stage.Basis{}, err
+	}
 	for _, file := range stopped.Record.Files {
 		path := string(file.Path)
 		if basis.Changes.At(path) == nil || !basis.Seen.Entries[path].Same(file.IndexAfter()) {
@@ -146,6 +157,28 @@ func (r *Recorder) Rewind(ctx context.Context, basis stage.Basis, stopped Stoppe
 		earlier[path] = entry
 	}
 	return basis.Rewound(earlier), nil
+}
+
+// entriesOf returns entries for the new files of transitions, which hold only lines that have been staged.
+func (r *Recorder) entriesOf(ctx context.Context, basis stage.Basis, transitions []patch.Transition) (git.Entries, error) {
+	entries := git.Entries{}
+	for _, t := range transitions {
+		staged := basis.Seen.Entries[t.Path]
+		if staged == nil || t.After == nil || t.From != "" {
+			continue
+		}
+		blob, err := basis.Forms.Now.ToIndexForm(ctx, t.Path, t.After, t.Before)
+		if err != nil {
+			return nil, err
+		}
+		entry := &git.Entry{Mode: staged.Mode, AssumeUnchanged: staged.AssumeUnchanged}
+		entry.ID, err = r.Blobs.Revive(ctx, blob)
+		if err != nil {
+			return nil, err
+		}
+		entries[t.Path] = entry
+	}
+	return entries, nil
 }
 
 // passOn puts in rec what it takes over from the stopped run: the folders from

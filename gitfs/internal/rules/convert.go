@@ -9,6 +9,7 @@ import (
 	"git-codex-patch/gitfs/internal/blobs"
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/fsfile"
+	"git-codex-patch/patch/linediff"
 )
 
 // IsStagedAs reports whether entry is what staging file at path would give. Either may be nil,
@@ -95,6 +96,28 @@ func (c *Converter) ToIndexForm(ctx context.Context, path string, file, staged *
 		return nil, err
 	}
 	return fsfile.New(file.Mode, blob), nil
+}
+
+// ToWorktreeForm returns entry as the worktree would have it at path, where it now has onDisk, which may be nil. Line
+// endings stay as the blob has them, and so does all of it if a filter cannot give the real file.
+func (c *Converter) ToWorktreeForm(ctx context.Context, path string, entry *git.Entry, onDisk *fsfile.File) (*fsfile.File, error) {
+	blob, err := c.rules.Blobs.Read(ctx, entry)
+	if err != nil {
+		return nil, err
+	}
+	conversion, err := c.Conversion(ctx, path, blob)
+	if err != nil || conversion != Rewritten {
+		return blob, err
+	}
+	if same, _ := c.IsStagedAs(ctx, path, onDisk, entry); same { // which saves LFS a fetch
+		return onDisk, nil
+	}
+	checkedOut := c.rules.checkedOut(ctx, path, entry)
+	// A blob from before the filter was set up is the file itself, of which the filter would make nonsense.
+	if checkedOut == nil || onDisk != nil && linediff.SharedLines(blob, onDisk) > linediff.SharedLines(checkedOut, onDisk) {
+		return blob, nil
+	}
+	return checkedOut, nil
 }
 
 // checkedOut returns entry as git would write it at path. It returns nil if a

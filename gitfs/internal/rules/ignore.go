@@ -34,6 +34,16 @@ func (r *Rules) Ignored(ctx context.Context, paths []string, transitions []patch
 	return client.CheckIgnore(ctx, paths)
 }
 
+// IgnoredAnywhere is [Rules.Ignored] for paths that the worktree may no longer have, and whose folders may now be links or submodules.
+func (r *Rules) IgnoredAnywhere(ctx context.Context, paths []string) (map[string]bool, error) {
+	ignored, err := r.Ignored(ctx, paths, nil)
+	if err == nil {
+		return ignored, nil
+	}
+	// Git refuses such a path, but not if all that it can see is the ignore files.
+	return r.Ignored(ctx, paths, []patch.Transition{{Path: paths[0], Before: fsfile.New(os.ModeSymlink, nil)}})
+}
+
 // isRelative is false for the "~/" and "%(prefix)/" that git expands.
 func isRelative(configured string) bool {
 	return filepath.IsLocal(configured) && !strings.ContainsAny(configured[:1], "~%")

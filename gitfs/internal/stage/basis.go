@@ -69,32 +69,42 @@ func (b Basis) passesOver(path string, matched map[string]bool) bool {
 
 // Barriers finds the paths of b that can never be staged.
 func (s *Stager) Barriers(b Basis) map[string]Reason {
+	barrierAt := s.BarrierFinder(b.Base)
+	barriers := map[string]Reason{}
+	for _, t := range b.Changes.List {
+		if reason := barrierAt(t.Path); reason != "" {
+			barriers[t.Path] = reason
+		}
+	}
+	return barriers
+}
+
+// BarrierFinder returns a function that says why a path can never be staged, if it cannot. staged must cover the paths.
+func (s *Stager) BarrierFinder(staged git.Entries) func(path string) Reason {
 	isNested := map[string]bool{}
 	isRepository := func(dir string) bool {
 		if _, known := isNested[dir]; !known {
 			_, err := os.Lstat(s.Worktree.SystemPath(dir + "/.git"))
-			isNested[dir] = err == nil || isSubmodule(b.Base[dir])
+			isNested[dir] = err == nil || isSubmodule(staged[dir])
 		}
 		return isNested[dir]
 	}
-
-	barriers := map[string]Reason{}
-	for _, t := range b.Changes.List {
-		entry := b.Base[t.Path]
+	return func(path string) Reason {
+		entry := staged[path]
 		switch {
+		case entry == nil && slices.ContainsFunc(slices.Collect(folders.Above(path)), isRepository):
+			return Submodule
 		case entry == nil:
-			if slices.ContainsFunc(slices.Collect(folders.Above(t.Path)), isRepository) {
-				barriers[t.Path] = Submodule
-			}
+			return ""
 		case entry.Unmerged:
-			barriers[t.Path] = Unmerged
+			return Unmerged
 		case entry.SkipWorktree:
-			barriers[t.Path] = SkipWorktree
+			return SkipWorktree
 		case isSubmodule(entry):
-			barriers[t.Path] = Submodule
+			return Submodule
 		}
+		return ""
 	}
-	return barriers
 }
 
 func isSubmodule(entry *git.Entry) bool { return entry != nil && entry.Mode == filemode.Submodule }

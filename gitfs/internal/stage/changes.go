@@ -59,9 +59,9 @@ func (c Changes) IsOnlyLeft(t *patch.Transition) bool {
 	return t.After == nil && c.MovedTo(t.Path) != ""
 }
 
-// isChangedBack reports whether t changes nothing. Such a path is listed only because
-// an earlier part of the same change, such as a stopped run, has staged something there.
-func (c Changes) isChangedBack(t *patch.Transition) bool {
+// IsChangedBack reports whether t changes nothing. Such a path is listed only because
+// its entry is to change, as when a stopped run has staged something there.
+func (c Changes) IsChangedBack(t *patch.Transition) bool {
 	return t.Before == t.After && t.From == "" && c.MovedTo(t.Path) == ""
 }
 

@@ -62,6 +62,7 @@ type decider struct {
 	basis   Basis
 	ignored map[string]bool
 	target  git.Entries
+	isExact bool // see [Exact]
 }
 
 func (d decider) decideAll(ctx context.Context, barriers map[string]Reason) (Decisions, error) {
@@ -110,7 +111,7 @@ func (d decider) decidePath(ctx context.Context, t *patch.Transition) (Decision,
 	if d.basis.Changes.IsOnlyLeft(t) {
 		return Decision{}, nil
 	}
-	if d.basis.Changes.isChangedBack(t) {
+	if d.basis.Changes.IsChangedBack(t) {
 		return Decision{Entry: d.target[t.Path]}, nil
 	}
 	from := d.originOf(t)
@@ -118,8 +119,8 @@ func (d decider) decidePath(ctx context.Context, t *patch.Transition) (Decision,
 		return Decision{Reason: reason}, nil
 	}
 
-	var decision Decision
-	if from.isTracked() {
+	decision := Decision{SourceWasClean: d.isExact && from.isTracked()}
+	if from.isTracked() && !d.isExact {
 		var err error
 		decision.SourceWasClean, err = d.basis.Forms.Now.IsStagedAs(ctx, from.source.Path, from.source.Before, from.entry)
 		if err != nil {

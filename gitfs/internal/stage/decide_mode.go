@@ -36,7 +36,8 @@ func (d decider) newMode(t *patch.Transition, from origin) filemode.FileMode {
 	}
 
 	isNew := old == nil || from.source == nil
-	takesFilesMode := isNew || d.basis.Options.WholeFiles || from.source.Before.IsExecutable() != t.After.IsExecutable()
+	changesMode := !isNew && !d.isExact && from.source.Before.IsExecutable() != t.After.IsExecutable()
+	takesFilesMode := isNew || d.basis.Options.WholeFiles || changesMode
 	if !takesFilesMode || !d.stager.Config.Enabled("core.fileMode", true) {
 		return mode
 	}

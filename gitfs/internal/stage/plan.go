@@ -79,7 +79,7 @@ func (p *Plan) Unstaged() map[string]Reason {
 	reasons := map[string]Reason{}
 	changes := p.Basis.Changes
 	for path, decision := range p.Index {
-		if decision.LeftOut() != "" && !changes.isChangedBack(changes.At(path)) {
+		if decision.LeftOut() != "" && !changes.IsChangedBack(changes.At(path)) {
 			reasons[path] = decision.LeftOut()
 		}
 	}
@@ -99,4 +99,20 @@ func (d Decisions) BySource(changes Changes) Decisions {
 		}
 	}
 	return bySource
+}
+
+// Decided returns the part of the change that decisions, which are p.Index or p.Commit, do not leave out.
+func (p *Plan) Decided(decisions Decisions) (included []patch.Transition) {
+	for _, t := range p.Basis.Changes.List {
+		decision := decisions[t.Path]
+		if decision.Reason != "" || p.Basis.Changes.IsChangedBack(&t) {
+			continue
+		}
+		if decision.NewcomerReason != "" {
+			t.After = nil
+			t.From = ""
+		}
+		included = append(included, t)
+	}
+	return included
 }

@@ -72,6 +72,9 @@ func (d decider) followDestination(ctx context.Context, move patch.Transition, d
 func (d decider) isTakenOver(path string) bool { return d.basis.Changes.At(path).After != nil }
 
 func (d decider) hasEditsToHoldBack(ctx context.Context, path string) bool {
+	if d.isExact {
+		return false
+	}
 	return !d.basis.Options.WholeFiles && !d.basis.IsStagedAs(ctx, path, d.basis.Changes.At(path).Before, d.target[path])
 }
 

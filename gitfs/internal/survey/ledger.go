@@ -1,0 +1,130 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/refs"
+	"git-codex-patch/patch/parallel"
+)
+
+// Ledger is the records that matter now, and what earlier looks have found of them.
+type Ledger struct {
+	// Head is where HEAD pointed when they were read.
+	Head refs.Head
+	// Records are the live ones and those that were asked for, oldest first.
+	Records []*record.Record
+	// Damaged has an error for each that could not be read.
+	Damaged []error
+
+	surveyor *Surveyor
+	byID     map[int]*record.Record
+	seen     record.Seen
+	// isOnSameBranch is set if HEAD has only moved forward since the last look, so that what was committed still is.
+	isOnSameBranch bool
+	wasLive        map[int]bool
+	reopened       map[int]bool // an undo has changed them since the last look
+	remembered     map[claims.Key]claims.Memory
+
+	walks walks
+}
+
+// Open reads the live records, and any other that also picks. also may be nil.
+func (s *Surveyor) Open(ctx context.Context, also func(id int) bool) (*Ledger, error) {
+	head, err := s.Refs.Head(ctx)
+	if err != nil {
+		return nil, failure.Wrap(failure.Git, "read HEAD", err)
+	}
+	l := &Ledger{
+		Head: head, surveyor: s, seen: s.Journal.Seen(),
+		byID: map[int]*record.Record{}, wasLive: map[int]bool{}, reopened: map[int]bool{},
+	}
+	l.isOnSameBranch, err = l.leadsToHead(ctx, l.seen.Head)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range l.seen.Live {
+		l.wasLive[id] = true
+	}
+
+	all := slices.Collect(s.Journal.Refs())
+	l.read(all, func(id int) bool { return id > l.seen.Newest })
+	for _, rec := range slices.Clone(l.Records) {
+		l.reopenUndoneBy(rec)
+	}
+	l.read(all, func(id int) bool { return id <= l.seen.Newest && (!l.isDoneWith(id) || also != nil && also(id)) })
+	slices.SortFunc(l.Records, func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) })
+	l.recall()
+	return l, nil
+}
+
+func (l *Ledger) read(all []record.Ref, isWanted func(id int) bool) {
+	wanted := slices.DeleteFunc(slices.Clone(all), func(ref record.Ref) bool { return !isWanted(ref.ID) })
+	records := make([]*record.Record, len(wanted))
+	var mutex sync.Mutex
+	_ = parallel.Each(len(wanted), func(i int) error {
+		rec, err := wanted[i].Read()
+		records[i] = rec
+		if err != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			l.Damaged = append(l.Damaged, Unreadable(err))
+		}
+		return nil
+	})
+	for _, rec := range records {
+		if rec != nil {
+			l.Records = append(l.Records, rec)
+			l.byID[rec.ID] = rec
+		}
+	}
+}
+
+// Unreadable is the failure for a record that cannot be read.
+func Unreadable(err error) error {
+	refusal := failure.New(failure.Record, "", "cannot read "+err.Error(), "to go on without that record, remove the file")
+	refusal.Err = err
+	return refusal
+}
+
+// reopenUndoneBy follows a chain of undos down to the applications, of which the last look knows nothing that still holds.
+func (l *Ledger) reopenUndoneBy(rec *record.Record) {
+	for _, part := range rec.UndoneParts() {
+		l.reopened[part.ID] = true
+		if earlier, _ := l.surveyor.Journal.Find(part.ID); earlier != nil && earlier.ID < rec.ID {
+			l.reopenUndoneBy(earlier)
+		}
+	}
+}
+
+// Record returns nil if there is no such record, or if it was not read.
+func (l *Ledger) Record(id int) *record.Record { return l.byID[id] }
+
+// wasDoneWith reports whether the last look found nothing left to commit in a record.
+func (l *Ledger) wasDoneWith(id int) bool {
+	return id <= l.seen.Newest && !l.wasLive[id] && !l.reopened[id]
+}
+
+func (l *Ledger) isDoneWith(id int) bool { return l.isOnSameBranch && l.wasDoneWith(id) }
+
+// isLive reports whether rec may have a part in the next commit. An undone move does, since it tells a file's names.
+func (l *Ledger) isLive(rec *record.Record) bool {
+	return rec.Undoes == 0 && !rec.AllForgotten && !l.isDoneWith(rec.ID)
+}
+
+func (l *Ledger) those(test func(*record.Record) bool) []*record.Record {
+	return slices.DeleteFunc(slices.Clone(l.Records), func(rec *record.Record) bool { return !test(rec) })
+}
+
+// startOf returns the commit after which one could hold an application's edits without the last look having seen that.
+func (l *Ledger) startOf(id int) string {
+	if l.isOnSameBranch && id <= l.seen.Newest && !l.reopened[id] {
+		return l.seen.Head
+	}
+	return l.byID[id].Head
+}

@@ -1,0 +1,115 @@
+package survey
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/patch/fsfile"
+)
+
+// After a large pull, only this many new files are compared with those that have gone.
+const mostArrivals = 1000
+
+// departure is a file that an application left at a path where the worktree now has none.
+type departure struct {
+	last *claims.Version
+	// since is a commit that lacks the new name, if the user has given the file one.
+	since string
+}
+
+// findRenames looks among the files that git has been given for those that the user has moved. It adds them to read.
+func (s *Surveyor) findRenames(ctx context.Context, ledger *Ledger, steps []claims.Step, read *onDisk) (map[string]string, error) {
+	departures, madeByApplications := departuresIn(ledger, steps, read)
+	if len(departures) == 0 {
+		return nil, nil
+	}
+	candidates := map[string]bool{}
+	isAsked := map[string]bool{}
+	for _, left := range departures {
+		if isAsked[left.since] {
+			continue
+		}
+		isAsked[left.since] = true
+		added, _ := s.Git.PathsAddedSince(ctx, left.since) // that commit may have been pruned
+		for _, name := range added {
+			candidates[name] = !madeByApplications[name]
+		}
+	}
+	maps.DeleteFunc(candidates, func(_ string, isCandidate bool) bool { return !isCandidate })
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+
+	gone := map[string]*fsfile.File{}
+	for name, left := range departures {
+		if last, err := left.last.Load(); err == nil { // a damaged record is reported with its own file
+			gone[name] = last
+		}
+	}
+	arrived := readWorktree(s.Worktree, likeliest(candidates, gone)).files
+	maps.DeleteFunc(arrived, func(_ string, file *fsfile.File) bool { return file == nil })
+	renamed := claims.FindRenames(gone, arrived)
+	for _, name := range slices.Sorted(maps.Values(renamed)) {
+		if _, isRead := read.files[name]; !isRead {
+			read.names = append(read.names, name)
+			read.files[name] = arrived[name]
+		}
+	}
+	return renamed, ctx.Err()
+}
+
+// departuresIn also returns the paths at which applications have put a file, where the user's cannot be.
+func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures map[string]departure, made map[string]bool) {
+	departures = map[string]departure{}
+	made = map[string]bool{}
+	for _, step := range steps {
+		if step.Undone {
+			continue
+		}
+		for _, change := range step.Changes {
+			delete(departures, change.From)
+		}
+		for _, change := range step.Changes {
+			made[change.Path] = made[change.Path] || change.Before == nil || change.From != ""
+			// If a moved file is under its old name again, the move has just been reset.
+			isBack := change.From != "" && !read.isMissing(change.From) && !made[change.From]
+			if change.After == nil || !read.isMissing(change.Path) || isBack {
+				delete(departures, change.Path)
+				continue
+			}
+			departures[change.Path] = departure{last: change.After, since: ledger.renamesSince(step, change)}
+		}
+	}
+	return departures, made
+}
+
+// renamesSince saves a search of its own for each added file that was reset away long ago.
+func (l *Ledger) renamesSince(step claims.Step, change claims.Change) string {
+	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
+	if change.Before == nil && l.memory(key) == claims.WasGone {
+		return l.Head.Commit
+	}
+	return l.byID[step.Application].Head
+}
+
+// likeliest puts first the candidates that have kept the name or the folder of a file that has gone.
+func likeliest(candidates map[string]bool, gone map[string]*fsfile.File) []string {
+	isFamiliar := map[string]bool{}
+	for name := range gone {
+		isFamiliar[path.Base(name)] = true
+		isFamiliar[path.Dir(name)+"/"] = true
+	}
+	var familiar, others []string
+	for _, name := range slices.Sorted(maps.Keys(candidates)) {
+		if isFamiliar[path.Base(name)] || isFamiliar[path.Dir(name)+"/"] {
+			familiar = append(familiar, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	all := append(familiar, others...)
+	return all[:min(len(all), mostArrivals)]
+}

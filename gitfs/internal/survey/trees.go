@@ -1,0 +1,139 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"git-codex-patch/gitfs/internal/blobs"
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/odb"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/rules"
+	"git-codex-patch/patch/fsfile"
+	"git-codex-patch/patch/parallel"
+)
+
+// trees gives the files of the worktree, and git's blobs in the form that the worktree would have them in.
+type trees struct {
+	surveyor        *Surveyor
+	onDisk          *onDisk
+	inHead, inIndex git.Entries
+	converter       *rules.Converter
+
+	// recorded has the blobs whose form in the worktree a record holds. A filter may no longer be there to give it.
+	recorded map[blobAt]*claims.Version
+	versions sync.Map // of *parallel.Lazy[*claims.Version], by blobAt; the worktree's file has no id
+}
+
+// blobAt is a blob at a path, whose attributes decide its form.
+type blobAt struct {
+	path, id string
+	mode     filemode.FileMode
+}
+
+func (s *Surveyor) readTrees(ctx context.Context, head *odb.Tree, read *onDisk, records []*record.Record) (*trees, error) {
+	inHead, err := head.Entries(ctx, read.names)
+	if err != nil {
+		return nil, err
+	}
+	inIndex, err := s.Index.Entries(ctx, slices.Concat(read.names, rules.AttributesFile.Governing(read.names)))
+	if err != nil {
+		return nil, err
+	}
+	t := &trees{
+		surveyor: s, onDisk: read, inHead: inHead, inIndex: inIndex,
+		converter: s.Rules.Converter(read.names, inIndex), recorded: map[blobAt]*claims.Version{},
+	}
+	for _, rec := range records {
+		for _, file := range rec.Files {
+			wasClean := file.Staged != nil && file.Staged.Saved == nil
+			if wasClean && hasContent(file.Index) && file.Before != nil {
+				t.recorded[blobAt{string(file.Path), file.Index.ID, file.Index.Mode}] = versionOf(rec, file.Before)
+			}
+		}
+	}
+	return t, nil
+}
+
+func hasContent(entry *git.Entry) bool {
+	return entry != nil && !entry.IntentToAdd && entry.Mode != filemode.Submodule
+}
+
+// input returns partial with the three trees.
+func (t *trees) input(ctx context.Context, partial claims.Input) claims.Input {
+	partial.Worktree = t.inWorktree
+	partial.Head = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inHead[path]) }
+	partial.Index = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inIndex[path]) }
+	partial.IgnoresCR = func(path string) bool {
+		conversion, _ := t.converter.Conversion(ctx, path, fsfile.NewText(0, "\r\n")) // a failure comes up again when staging
+		return conversion == rules.LineEndings
+	}
+	return partial
+}
+
+func (t *trees) once(key blobAt, read func() (*claims.Version, error)) (*claims.Version, error) {
+	lazy, _ := t.versions.LoadOrStore(key, new(parallel.Lazy[*claims.Version]))
+	return lazy.(*parallel.Lazy[*claims.Version]).Get(read)
+}
+
+func (t *trees) inWorktree(path string) (*claims.Version, error) {
+	if err := t.onDisk.errors[path]; err != nil {
+		return nil, err
+	}
+	return t.once(blobAt{path: path}, func() (*claims.Version, error) { return claims.VersionOf(t.onDisk.files[path]) })
+}
+
+func (t *trees) ofEntry(ctx context.Context, path string, entry *git.Entry) (*claims.Version, error) {
+	if !hasContent(entry) {
+		return nil, nil
+	}
+	key := blobAt{path, entry.ID, entry.Mode}
+	return t.once(key, func() (*claims.Version, error) {
+		onDisk := t.onDisk.files[path]
+		staged := t.inIndex[path]
+		if onDisk != nil && entry.Same(staged) && staged.Describes(onDisk.Stat) {
+			return t.inWorktree(path)
+		}
+		if recorded := t.recorded[key]; recorded != nil {
+			return recorded, nil
+		}
+		file, err := t.checkOut(ctx, path, entry)
+		if err != nil {
+			return nil, err
+		}
+		return claims.VersionOf(file)
+	})
+}
+
+func (t *trees) checkOut(ctx context.Context, path string, entry *git.Entry) (*fsfile.File, error) {
+	file, err := t.converter.ToWorktreeForm(ctx, path, entry, t.onDisk.files[path])
+	if err != nil {
+		return nil, err
+	}
+	// Where the disk has no links, git checks one out as a plain file.
+	if file.IsLink() && !t.surveyor.Config.Enabled("core.symlinks", true) {
+		return file.WithMode(blobs.ModeOf(&git.Entry{Mode: filemode.Regular})), nil
+	}
+	return file, nil
+}
+
+// InWorktree returns the file that the survey has found at one of its paths, or nil.
+func (s *Survey) InWorktree(path string) *fsfile.File {
+	if s.trees == nil {
+		return nil
+	}
+	return s.trees.onDisk.files[path]
+}
+
+// FileOf returns an entry at one of the survey's paths as the worktree would have it, or nil if it has no content.
+func (s *Survey) FileOf(ctx context.Context, path string, entry *git.Entry) (*fsfile.File, error) {
+	version, err := s.trees.ofEntry(ctx, path, entry)
+	if version == nil || err != nil {
+		return nil, err
+	}
+	return version.Load()
+}

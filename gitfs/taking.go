@@ -1,0 +1,187 @@
+package gitfs
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/internal/survey"
+	"git-codex-patch/patch"
+)
+
+// These are the steps that Status, Show, Stage and Commit share.
+
+// taking is the selected edits, on their way into the index or a commit.
+type taking struct {
+	ws           *workspace
+	survey       *survey.Survey
+	applications []*record.Record // those that the selection names
+	edits        chosen
+	rewrites     RewriteOptions
+	opts         StageOptions
+	// ignored are the files that git passes over, or that come from one. Their edits are not among edits, unless the options say so.
+	ignored map[*claims.File]bool
+	leftOut []*claims.File // those of them that have selected edits
+}
+
+// newTaking surveys all applications and picks from their edits. It writes nothing.
+func newTaking(ctx context.Context, ws *workspace, selection Selection, rewrites RewriteOptions, opts StageOptions) (*taking, error) {
+	if rewrites.AsApplied && rewrites.WithEdits {
+		return nil, errors.New("AsApplied and WithEdits exclude each other")
+	}
+	ledger, err := ws.surveyor.Open(ctx, selection.mustRead)
+	if err != nil {
+		return nil, err
+	}
+	t := &taking{ws: ws, rewrites: rewrites, opts: opts}
+	t.applications, err = selection.applicationsIn(ledger)
+	if err != nil {
+		return nil, errors.Join(append(ledger.Damaged, err)...)
+	}
+	t.survey, err = ws.surveyor.All(ctx, ledger)
+	if err != nil {
+		return nil, err
+	}
+	t.edits, err = selection.editsIn(ctx, ws, t.survey, t.applications)
+	if err != nil {
+		return nil, err
+	}
+	t.ignored, err = ignoredFiles(ctx, ws, t.survey)
+	if err != nil {
+		return nil, err
+	}
+	if !opts.IncludeIgnored {
+		t.leaveOutIgnored()
+	}
+	return t, nil
+}
+
+// ignoredFiles finds the untracked files with pending edits that have had an ignored name, and were not staged under it on purpose.
+func ignoredFiles(ctx context.Context, ws *workspace, found *survey.Survey) (map[*claims.File]bool, error) {
+	var untracked []*claims.File
+	var names []string
+	for _, file := range found.Files {
+		if file.Path(claims.Head) == "" && slices.ContainsFunc(file.Edits, (*claims.Edit).IsStillToCommit) {
+			untracked = append(untracked, file)
+			names = append(names, slices.DeleteFunc(slices.Clone(file.Names()), func(name string) bool { return name == file.Path(claims.Index) })...)
+		}
+	}
+	isIgnored, err := ws.rules.IgnoredAnywhere(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	ignored := map[*claims.File]bool{}
+	for _, file := range untracked {
+		ignored[file] = slices.ContainsFunc(file.Names(), func(name string) bool { return isIgnored[name] && name != file.Path(claims.Index) })
+	}
+	return ignored, nil
+}
+
+// leaveOutIgnored also spares the tracked file that an ignored one was moved over.
+func (t *taking) leaveOutIgnored() {
+	keys := map[claims.Key]bool{}
+	for _, file := range t.survey.Files {
+		selected := those(file.Edits, t.edits.has)
+		if !t.ignored[file] || len(selected) == 0 {
+			continue
+		}
+		t.leftOut = append(t.leftOut, file)
+		for _, e := range selected {
+			keys[e.Key] = true
+		}
+	}
+	for e := range t.edits {
+		if keys[e.Key] {
+			delete(t.edits, e)
+		}
+	}
+}
+
+// into returns what the selected edits make of each file in a tree.
+func (t *taking) into(tree claims.Tree) []claims.Outcome {
+	return claims.Take(t.survey.Files, tree, t.edits.has, func(file *claims.File) claims.Scope {
+		switch {
+		case t.opts.WholeFiles || t.ignored[file] && t.opts.IncludeIgnored && !file.IsAdded():
+			return claims.WholeFiles
+		case t.rewrites.WithEdits:
+			return claims.WithEdits
+		case t.rewrites.AsApplied:
+			return claims.AsApplied
+		}
+		return claims.JustEdits
+	})
+}
+
+// obstacles returns every reason why outcomes cannot be staged or committed. verb is one of those two.
+func (t *taking) obstacles(outcomes []claims.Outcome, verb string, force bool) error {
+	if len(t.survey.Damaged) > 0 {
+		return errors.Join(t.survey.Damaged...)
+	}
+	refusals := t.refusals(outcomes, verb)
+	if !force {
+		refusals = append(t.stoppedHalfway(outcomes, verb), refusals...)
+	}
+	if len(refusals) > 0 {
+		return refusals
+	}
+	return nil
+}
+
+// takenBy lists the edits that outcomes put in.
+func takenBy(outcomes []claims.Outcome) (taken []*claims.Edit) {
+	for _, o := range outcomes {
+		taken = append(taken, o.Edits...)
+	}
+	return taken
+}
+
+// recordsOf returns the records of edits, oldest first.
+func recordsOf(found *survey.Survey, edits []*claims.Edit) (records []*record.Record) {
+	for _, id := range applicationsOf(edits) {
+		records = append(records, found.Record(id))
+	}
+	return records
+}
+
+// plan returns the plan whose changes are primary, and whose decisions for the index are forIndex.
+func (t *taking) plan(ctx context.Context, primary, forIndex stage.Exact) (*stage.Plan, error) {
+	basis, err := t.ws.stager.LookExactly(ctx, primary.Transitions, forIndex, t.survey.InWorktree, stage.Options(t.opts))
+	if err != nil {
+		return nil, err
+	}
+	if err := t.survey.CheckIndex(basis.Seen.Entries, forIndex.Transitions); err != nil {
+		return nil, err
+	}
+	return t.ws.stager.DecideExactly(ctx, basis, forIndex)
+}
+
+// planCommit returns the plan for a commit of outcomes, in which the user's staged work stays staged.
+func (t *taking) planCommit(ctx context.Context, outcomes []claims.Outcome) (*stage.Plan, error) {
+	forCommit, err := t.survey.Change(ctx, claims.Head, outcomes)
+	if err != nil {
+		return nil, failure.Wrap(patch.CodeIO, "read the files", err)
+	}
+	// What the index refuses is what the user has staged something else for. That stays as it is.
+	forIndex, err := t.survey.Change(ctx, claims.Index, claims.Sharing(t.into(claims.Index), outcomes))
+	if err != nil {
+		return nil, failure.Wrap(patch.CodeIO, "read the files", err)
+	}
+	plan, err := t.plan(ctx, forCommit, forIndex)
+	if err != nil {
+		return nil, err
+	}
+	return t.ws.stager.DecideCommitExactly(ctx, plan, forCommit, t.survey.InHead)
+}
+
+// ignoredNotes says which files are left out for being ignored.
+func (t *taking) ignoredNotes() (notes []string) {
+	var names []string
+	for _, file := range t.leftOut {
+		names = append(names, file.Name())
+	}
+	return noteAbout("left out, as ignored (--include-ignored takes them)", names)
+}

@@ -1,0 +1,211 @@
+package gitfs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/failure"
+	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/quote"
+	"git-codex-patch/patch"
+	"git-codex-patch/patch/parallel"
+)
+
+// planWayBack returns the plan for the index. Its changes are those of the worktree. It writes nothing but blobs that git has pruned.
+func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bool) (*stage.Plan, error) {
+	found := target.survey
+	undoing := claims.Undoing{IsSelected: target.edits.has, Force: force, WasStaged: stagedBefore(ctx, target)}
+	inWorktree := claims.Revert(found.Files, claims.Worktree, undoing)
+	if refusals := undoRefusals(ws, target, inWorktree); len(refusals) > 0 {
+		return nil, refusals
+	}
+	forWorktree, err := found.Change(ctx, claims.Worktree, inWorktree)
+	if err != nil {
+		return nil, err
+	}
+	inIndex := claims.Revert(found.Files, claims.Index, undoing)
+	forIndex, err := found.Change(ctx, claims.Index, inIndex)
+	if err != nil {
+		return nil, failure.Wrap(CodeGit, "read the index", err)
+	}
+	forIndex.IsWholeFile = sameInBoth(forWorktree.Transitions, forIndex.Transitions)
+
+	restorable := restorableEntries(target)
+	touched := stage.Exact{Transitions: slices.Clone(forIndex.Transitions)}
+	for _, file := range restorable {
+		touched.Transitions = append(touched.Transitions, patch.Transition{Path: string(file.Path)})
+	}
+	basis, err := ws.stager.LookExactly(ctx, forWorktree.Transitions, touched, found.InWorktree, stage.Options{IncludeIgnored: true})
+	if err != nil {
+		return nil, err
+	}
+	if err := found.CheckIndex(basis.Seen.Entries, touched.Transitions); err != nil {
+		return nil, err
+	}
+	plan, err := ws.stager.DecideExactly(ctx, basis, forIndex)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, o := range inIndex {
+		if _, isTouched := plan.Index[o.From]; isTouched && len(o.Refusals) > 0 && !o.Changes() {
+			plan.Index[o.From] = stage.Decision{Reason: stage.Untracked}
+		}
+	}
+	return plan, restoreEntries(ctx, ws, target, restorable, plan)
+}
+
+// sameInBoth returns the paths that are to have the same new file in the worktree and in the index.
+func sameInBoth(forWorktree, forIndex []patch.Transition) map[string]bool {
+	onDisk := stage.NewChanges(forWorktree)
+	same := map[string]bool{}
+	for _, t := range forIndex {
+		same[t.Path] = onDisk.At(t.Path) != nil && onDisk.At(t.Path).After.Equal(t.After)
+	}
+	return same
+}
+
+// restorableEntries returns the files of a whole application whose entries are just as it left them. Those get their old
+// entries back, which keeps flags and a filter's very blob, and unstages whatever it was told to stage besides its own lines.
+func restorableEntries(target undoTarget) (files []*record.File) {
+	rec := target.newest()
+	if len(target.records) > 1 || !target.isWhole(rec) {
+		return nil
+	}
+	isRestaged := map[record.Path]bool{}
+	for _, file := range rec.Files {
+		entry := target.survey.InIndex[string(file.Path)]
+		isRestaged[file.Path] = !entry.Same(file.IndexAfter()) || entry != nil && (entry.Unmerged || entry.SkipWorktree)
+	}
+	// Half of a move would read as a deletion or a copy.
+	for changed := true; changed; {
+		changed = false
+		for _, file := range rec.Files {
+			if file.From != "" && isRestaged[file.Path] != isRestaged[file.From] {
+				isRestaged[file.Path] = true
+				isRestaged[file.From] = true
+				changed = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rec.Files), func(file *record.File) bool {
+		return !wasOutsideCheckout(file) && (file.Staged == nil || isRestaged[file.Path])
+	})
+}
+
+// wasOutsideCheckout reports whether an application made a file where git tracks one that a sparse checkout leaves out.
+func wasOutsideCheckout(file *record.File) bool {
+	return file.Before == nil && file.Index != nil && file.Index.SkipWorktree
+}
+
+// restoreEntries completes plan, which nobody else has seen yet.
+func restoreEntries(ctx context.Context, ws *workspace, target undoTarget, files []*record.File, plan *stage.Plan) error {
+	for _, file := range files {
+		path := string(file.Path)
+		t := plan.Basis.Changes.At(path)
+		if wasOutsideCheckout(file) {
+			// Git dropped the mark when it saw a file there. Without it, the missing file would count as deleted.
+			if t.After == nil && t.Before != nil && plan.Index[path].LeftOut() == "" {
+				plan.Index[path] = stage.Decision{Entry: file.Index}
+			}
+			continue
+		}
+		entry, err := ws.recorder.EntryBefore(ctx, target.newest(), file, plan.Basis.Forms.Now)
+		if err != nil {
+			return err
+		}
+		wasClean := entry != nil && !entry.IntentToAdd && file.Staged.Saved == nil
+		plan.Index[path] = stage.Decision{Entry: entry, IsWholeFile: wasClean && file.Before.Describes(t.After)}
+	}
+	return nil
+}
+
+// stagedBefore returns a test of whether the index had a line of a file just before an edit, or for no text, the file at all.
+func stagedBefore(ctx context.Context, target undoTarget) func(*claims.Edit, string) bool {
+	var known sync.Map // of *parallel.Lazy[map[string]bool], by *record.File
+	byPath := map[claims.Key]*record.File{}
+	for _, rec := range slices.Concat(target.resumed, target.records) {
+		for _, file := range rec.Files {
+			byPath[claims.Key{Application: rec.ID, Path: string(file.Path)}] = file
+		}
+	}
+	return func(e *claims.Edit, text string) bool {
+		if e.Key.Hook != 0 {
+			return true // a hook changes what is staged
+		}
+		file := byPath[claims.Key{Application: e.Key.Application, Path: e.Source()}]
+		if file == nil || file.Index == nil || file.Index.IntentToAdd {
+			return false
+		}
+		if wasClean := file.Staged != nil && file.Staged.Saved == nil; wasClean || text == "" {
+			return true
+		}
+		lazy, _ := known.LoadOrStore(file, new(parallel.Lazy[map[string]bool]))
+		lines, _ := lazy.(*parallel.Lazy[map[string]bool]).Get(func() (map[string]bool, error) {
+			return linesOfOldEntry(ctx, target, target.survey.Record(e.Key.Application), file), nil
+		})
+		return lines[strings.TrimRight(text, "\r\n")]
+	}
+}
+
+// linesOfOldEntry has none if git has pruned the blob and the record has no copy.
+func linesOfOldEntry(ctx context.Context, target undoTarget, rec *record.Record, file *record.File) map[string]bool {
+	old, err := target.survey.FileOf(ctx, string(file.Path), file.Index)
+	if err != nil && file.Staged != nil {
+		old, _ = rec.Load(file.Staged.Saved)
+	}
+	lines := map[string]bool{}
+	for line := range strings.Lines(claims.TextOf(old)) {
+		lines[strings.TrimRight(line, "\r\n")] = true
+	}
+	return lines
+}
+
+// undoRefusals leaves out an edit that is refused only because a later one is.
+func undoRefusals(ws *workspace, target undoTarget, outcomes []claims.Outcome) (refusals patch.Errors) {
+	for _, o := range outcomes {
+		own := slices.DeleteFunc(slices.Clone(o.Refusals), func(r claims.Refusal) bool {
+			return r.Obstacle == claims.Depends && target.edits[r.Other] && len(o.Refusals) > 1
+		})
+		own = slices.CompactFunc(own, isSameRefusal)
+		for _, refusal := range own[:min(len(own), mostRefusalsPerFile)] {
+			refusals = append(refusals, undoRefusal(ws, target, refusal))
+		}
+	}
+	return refusals
+}
+
+func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patch.Error {
+	e := refusal.Edit
+	file := e.File()
+	id := e.Key.Application
+	forced := fmt.Sprintf("'git codex-patch undo --force %d' gives that up; undoing that undo brings it back", id)
+	switch refusal.Obstacle {
+	case claims.IsRewritten:
+		return failure.New(CodeConflict, file.Name(), "nothing was undone, since "+describeRewrite(e), forced)
+	case claims.Depends:
+		other := refusal.Other.Key.Application
+		message := fmt.Sprintf("application %d builds on this edit of application %d, so nothing was undone", other, id)
+		last := other
+		for _, related := range target.survey.Files {
+			if related.IsRelatedTo(file) {
+				last = slices.Max(append(applicationsOf(those(related.Edits, (*claims.Edit).IsUndoable)), last))
+			}
+		}
+		command := ws.commandFor("undo "+idRange(min(id, other), last), file, refusal.Other.File())
+		return failure.New(CodeConflict, file.Name(), message, "to take back both in this file: "+command)
+	case claims.Unreadable:
+		unreadable := failure.New(CodeRecord, file.Name(), "cannot undo: "+file.Err.Error(), "")
+		unreadable.Err = file.Err
+		return unreadable
+	case claims.Occupied:
+		return failure.New(CodeConflict, refusal.Path, "another file is now at "+quote.Path(refusal.Path)+", so nothing was undone", forced)
+	default:
+		return failure.New(CodeConflict, file.Name(), "later edits overlap the application, so nothing was undone", "")
+	}
+}
