@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -20,6 +21,7 @@ func (p *program) applyCommand() *cli.Command {
 			&cli.BoolFlag{Name: "check", Usage: "report what would happen, and write nothing"},
 			&cli.BoolFlag{Name: "atomic", Usage: "apply all of the patch or none of it"},
 			&cli.BoolFlag{Name: "commit", Usage: "also commit, with a message made from the changes"},
+			&cli.StringFlag{Name: "label", Usage: "record it under `LABEL`, to select it by later"},
 		}, commitFlags(), stageFlags(), placementFlags(), reportFlags()),
 	}
 }
@@ -56,6 +58,7 @@ func (p *program) apply(c *cli.Context) error {
 		Options:      placement,
 		StageOptions: stageOptions(c),
 		Feedback:     p.out.feedback(),
+		Origin:       gitfs.Origin{Label: applicationLabel(c)},
 		Check:        c.Bool("check"),
 		NoStage:      !stage,
 		Commit:       commit,
@@ -64,6 +67,14 @@ func (p *program) apply(c *cli.Context) error {
 	p.out.report = newReport(result, parsed)
 	p.out.report.Check = opts.Check
 	return err
+}
+
+// applicationLabel lets an empty --label override the environment too.
+func applicationLabel(c *cli.Context) string {
+	if c.IsSet("label") {
+		return c.String("label")
+	}
+	return os.Getenv(labelVariable)
 }
 
 // requestedCommit returns nil unless the flags ask for a commit.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"path"
 
 	"git-codex-patch/gitfs"
@@ -26,6 +27,7 @@ func (p *program) applyPatch(args []string) error {
 
 	opts := gitfs.ApplyOptions{
 		Options:  patch.Options{Atomic: defaults.atomic, EOL: eol},
+		Origin:   gitfs.Origin{Label: os.Getenv(labelVariable)},
 		NoStage:  true,
 		Feedback: p.out.feedback(),
 	}

@@ -44,7 +44,7 @@ func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 	flags := keepLastSigning(line.flags)
 	p.out.json = slices.Contains(flags, "--json")
 	p.out.quiet = slices.Contains(flags, "--quiet")
-	return slices.Concat([]string{name}, flags, []string{"--"}, line.arguments), nil
+	return slices.Concat([]string{name}, flags, []string{endOfOptions}, line.arguments), nil
 }
 
 // commandLine is what follows the name of a command, sorted into flags and arguments.
@@ -60,7 +60,11 @@ func sortArguments(command *cli.Command, args []string) (commandLine, error) {
 		arg := args[0]
 		args = args[1:]
 		switch {
-		case arg == "--":
+		case arg == endOfOptions:
+			// A selection keeps it, since "3" is an id before it and a file after it.
+			if takesSelection(command) {
+				line.arguments = append(line.arguments, endOfOptions)
+			}
 			line.arguments = append(line.arguments, args...)
 			return line, nil
 		case arg == "-h" || arg == "--help":

@@ -10,19 +10,23 @@ import (
 
 func (p *program) commitCommand() *cli.Command {
 	return &cli.Command{
-		Name:   "commit",
-		Usage:  "make one commit of the applications not yet committed",
-		Before: noArguments,
-		Action: p.commit,
+		Name:      "commit",
+		Usage:     "commit the uncommitted edits, and nothing else",
+		ArgsUsage: selectionUsage,
+		Action:    p.commit,
 		Flags: slices.Concat([]cli.Flag{
+			chooseFlag(),
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the commit as a diff, and change nothing"},
 			forceFlag("commit an application that stopped halfway too"),
-		}, commitFlags(), stageFlags(), reportFlags()),
+			&cli.BoolFlag{Name: "amend", Usage: "replace the last commit"},
+			&cli.BoolFlag{Name: "edit", Aliases: []string{"e"}, Usage: "open the message in git's editor"},
+			&cli.BoolFlag{Name: "assisted-by", Usage: "add an Assisted-by trailer for each recorded model"},
+		}, selectionFlags(), rewriteFlags(), commitFlags(), stageFlags(), reportFlags()),
 	}
 }
 
 func (p *program) commit(c *cli.Context) error {
-	commit, err := p.commitOptions(c)
+	opts, err := p.reviewOptions(c)
 	if err != nil {
 		return err
 	}
@@ -30,22 +34,45 @@ func (p *program) commit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-
-	opts := gitfs.ReviewOptions{
-		CommitOptions: commit,
-		StageOptions:  stageOptions(c),
-		Feedback:      p.out.feedback(),
-		DryRun:        c.Bool("dry-run"),
-		Force:         c.Bool("force"),
+	selection, proceed, err := p.choose(c, repo, opts.Selection, gitfs.ToCommit)
+	if !proceed {
+		return err
 	}
+
+	opts.Selection = selection
+	opts.Feedback = p.out.feedback()
 	result, err := repo.Commit(p.interruptible(), opts)
 	p.out.report = newReport(result, nil)
 	if err != nil || !opts.DryRun {
 		return err
 	}
 
-	text, err := diffText(repo, &result.Delta, defaultContextLines)
 	p.out.report.Check = true
-	p.out.report.Diff = &text
-	return err
+	p.out.page(repo.Config)
+	return p.out.report.addDiff(c, repo, &result.Delta)
+}
+
+func (p *program) reviewOptions(c *cli.Context) (gitfs.ReviewOptions, error) {
+	selection, rewrites, err := readEditsToTake(c)
+	if err != nil {
+		return gitfs.ReviewOptions{}, err
+	}
+	if c.Bool("patch") && c.String("file") == stdinName {
+		return gitfs.ReviewOptions{}, usageError("the message and the answers to -p cannot both come from standard input", "")
+	}
+	commit, err := p.commitOptions(c)
+	if err != nil {
+		return gitfs.ReviewOptions{}, err
+	}
+	commit.Amend = c.Bool("amend")
+	commit.EditMessage = c.Bool("edit")
+	return gitfs.ReviewOptions{
+		CommitOptions:  commit,
+		StageOptions:   stageOptions(c),
+		Selection:      selection,
+		RewriteOptions: rewrites,
+		DryRun:         c.Bool("dry-run"),
+		Force:          c.Bool("force"),
+		AssistedBy:     c.Bool("assisted-by"),
+	}, nil
 }

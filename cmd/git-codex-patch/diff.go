@@ -20,15 +20,7 @@ func (p *program) diffCommand() *cli.Command {
 		ArgsUsage: "[FILE | - | PATCH-TEXT]",
 		Before:    atMostOneArgument,
 		Action:    p.diff,
-		Flags: slices.Concat([]cli.Flag{
-			&cli.BoolFlag{Name: "stat", Usage: "show a summary instead"},
-			&cli.UintFlag{
-				Name:    "unified",
-				Aliases: []string{"U"},
-				Value:   defaultContextLines,
-				Usage:   "show `N` lines of context",
-			},
-		}, placementFlags(), reportFlags()),
+		Flags:     slices.Concat(diffFlags(), placementFlags(), reportFlags()),
 	}
 }
 
@@ -50,25 +42,34 @@ func (p *program) diff(c *cli.Context) error {
 	result, patchErr := repo.Preview(c.Context, parsed, opts)
 	p.out.report = newReport(result, parsed)
 	p.out.report.Check = true
-	text, err := requestedDiff(c, repo, &result.Delta)
-	if err != nil {
+	if err := p.out.report.addDiff(c, repo, &result.Delta); err != nil {
 		return err
 	}
-	p.out.report.Diff = &text
+	p.out.page(repo.Config)
 	return patchErr
 }
 
-// requestedDiff shows delta as the flags ask: as a summary, or with so many lines of context.
+// addDiff makes the report print delta as a diff, in place of the list of changes.
+func (r *report) addDiff(c *cli.Context, repo *gitfs.Repository, delta *patch.Delta) error {
+	text, err := requestedDiff(c, repo, delta)
+	if err != nil {
+		return err
+	}
+	r.Diff = &text
+	return nil
+}
+
+// requestedDiff shows delta as diffFlags ask: as a summary, or with so many lines of context.
+// A command without those flags gets the plain diff.
 func requestedDiff(c *cli.Context, repo *gitfs.Repository, delta *patch.Delta) (string, error) {
 	if c.Bool("stat") {
 		return diffStat(gitfs.DiffChanges(delta)), nil
 	}
-	// No file has more lines than this, and a larger number could overflow an int.
-	contextLines := min(c.Uint("unified"), patch.MaxFileSize)
-	return diffText(repo, delta, int(contextLines))
-}
-
-func diffText(repo *gitfs.Repository, delta *patch.Delta, contextLines int) (string, error) {
+	contextLines := defaultContextLines
+	if c.IsSet("unified") {
+		// No file has more lines than this, and a larger number could overflow an int.
+		contextLines = int(min(c.Uint("unified"), patch.MaxFileSize))
+	}
 	var text strings.Builder
 	err := repo.WriteDiff(&text, delta, contextLines)
 	return text.String(), err

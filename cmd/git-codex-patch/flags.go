@@ -3,7 +3,7 @@ package main
 import "github.com/urfave/cli/v2"
 
 // negatable lists the flags that can be turned off with --no-, to override a setting or git's default.
-var negatable = []string{"stage", "atomic", "verify"}
+var negatable = []string{"stage", "atomic", "verify", "edit"}
 
 // signFlag is the one flag whose value is optional, as in git.
 const signFlag = "gpg-sign"
@@ -42,6 +42,35 @@ func stageFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "whole-files", Usage: "take the touched files as they are, your own edits included"},
 		&cli.BoolFlag{Name: "include-ignored", Usage: "take ignored paths too"},
 	}
+}
+
+// diffFlags shape a diff. See requestedDiff.
+func diffFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "stat", Usage: "show a summary instead"},
+		&cli.UintFlag{Name: "unified", Aliases: []string{"U"}, Usage: "show `N` lines of context"},
+	}
+}
+
+// selectionFlags pick edits, together with the arguments. See readSelection.
+func selectionFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "turn", Usage: "select turn `N`, or the newest with 'last'"},
+		&cli.StringFlag{Name: "label", Usage: "select the labels that start with `PREFIX`"},
+	}
+}
+
+// rewriteFlags say what to take where something else has been written over an edit. See readEditsToTake.
+func rewriteFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "as-applied", Usage: "take a rewritten edit as the patch wrote it"},
+		&cli.BoolFlag{Name: "with-edits", Usage: "take all that has happened to the files since"},
+	}
+}
+
+// chooseFlag is -p. See choose.
+func chooseFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "patch", Aliases: []string{"p"}, Usage: "ask about each edit"}
 }
 
 // commitFlags shape a commit, and are spelled as in git commit. See commitOptions.

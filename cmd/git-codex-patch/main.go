@@ -73,8 +73,12 @@ func (p *program) commands() []*cli.Command {
 	return []*cli.Command{
 		p.applyCommand(),
 		p.diffCommand(),
+		p.statusCommand(),
+		p.showCommand(),
+		p.stageCommand(),
 		p.commitCommand(),
 		p.undoCommand(),
+		p.forgetCommand(),
 		p.logCommand(),
 		p.hookCommand(),
 	}

@@ -148,7 +148,7 @@ func (o *output) printStop(r *report) {
 	default:
 		o.say(noLabel, "Stopped after "+howFar+"; the changes listed stay applied.")
 		if r.ID != 0 {
-			o.say(labelHint, "send the corrected patch, whole or only the rest, or run 'git codex-patch undo'")
+			o.say(labelHint, fmt.Sprintf("send the corrected patch, whole or only the rest, or run 'git codex-patch undo %d'", r.ID))
 		}
 	}
 }

@@ -49,6 +49,19 @@ func stageOptions(c *cli.Context) gitfs.StageOptions {
 	}
 }
 
+// readEditsToTake reads what show, stage and commit have in common: which edits, and in which form.
+func readEditsToTake(c *cli.Context) (gitfs.Selection, gitfs.RewriteOptions, error) {
+	rewrites := gitfs.RewriteOptions{AsApplied: c.Bool("as-applied"), WithEdits: c.Bool("with-edits")}
+	// The last two take a file as a whole, and so would take the edits that were turned down.
+	for _, pair := range [][2]string{{"as-applied", "with-edits"}, {"patch", "with-edits"}, {"patch", "whole-files"}} {
+		if c.Bool(pair[0]) && c.Bool(pair[1]) {
+			return gitfs.Selection{}, rewrites, usageError("--"+pair[0]+" and --"+pair[1]+" cannot be used together", "")
+		}
+	}
+	selection, err := readSelection(c, codeUsage)
+	return selection, rewrites, err
+}
+
 func (p *program) commitOptions(c *cli.Context) (gitfs.CommitOptions, error) {
 	message, err := p.commitMessage(c)
 	if err != nil {

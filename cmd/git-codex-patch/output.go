@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -17,10 +16,12 @@ type output struct {
 	json, quiet    bool      // the flags of the same names
 	report         *report   // what finish prints; a command replaces the empty one
 	progress       *progress // nil unless a terminal shows it
+	pager          *pager    // nil unless this program pages standard output
 }
 
 func newOutput() *output {
 	o := &output{stdout: newStream(os.Stdout), stderr: newStream(os.Stderr), report: emptyReport()}
+	o.stdout.paged = isPagedByGit()
 	o.chooseColours(gitfs.Config{})
 	return o
 }
@@ -31,8 +32,14 @@ func (o *output) chooseColours(config gitfs.Config) {
 }
 
 // printf writes to standard output. An error stays in the buffer until finish asks for it.
-func (o *output) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(o.stdout.buffer, format, args...)
+func (o *output) printf(format string, args ...any) { o.stdout.printf(format, args...) }
+
+// questionStream is where questions go. With --json, standard output is for the one object.
+func (o *output) questionStream() *stream {
+	if o.json {
+		return &o.stderr
+	}
+	return &o.stdout
 }
 
 // label is the word before a message, as in git's "hint: ".
@@ -86,6 +93,8 @@ func (o *output) finish(commandErr error) int {
 	switch {
 	case o.json:
 		o.printJSON(r)
+	case r.listed != nil:
+		o.printApplications(r.listed)
 	case r.Diff != nil:
 		o.printDiff(*r.Diff)
 	case !o.quiet || commandErr != nil:
@@ -110,9 +119,13 @@ func (o *output) finish(commandErr error) int {
 	}
 }
 
-// flushStdout takes a closed pipe for success: a reader such as head has seen enough.
+// flushStdout returns once the user has left the pager, so that the messages that follow stay on the screen.
+// It takes a closed pipe for success: a reader such as head has seen enough.
 func (o *output) flushStdout() error {
 	err := o.stdout.buffer.Flush()
+	if o.pager != nil {
+		err = o.pager.show()
+	}
 	if errors.Is(err, syscall.EPIPE) {
 		return nil
 	}

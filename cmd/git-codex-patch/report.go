@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"git-codex-patch/gitfs"
@@ -35,11 +36,16 @@ type report struct {
 	Commits      []string         `json:"commits,omitempty"`      // two with --split-moves
 
 	// These belong to one command each. A pointer keeps an empty value in the JSON of its own command.
-	Diff         *string              `json:"diff,omitempty"`         // diff, and commit --dry-run
-	Undid        int                  `json:"undid,omitempty"`        // undo: the application taken back
-	TakenBack    []string             `json:"takenBack,omitempty"`    // undo: the commits taken back
-	Applications *[]gitfs.Application `json:"applications,omitempty"` // log
-	Hook         *hooks.Installation  `json:"hook,omitempty"`         // hook install and uninstall
+	Diff      *string             `json:"diff,omitempty"`      // diff, show, and commit --dry-run
+	Undid     int                 `json:"undid,omitempty"`     // undo: the newest of Undone
+	Undone    []int               `json:"undone,omitempty"`    // undo: the applications that edits were taken back from
+	TakenBack []string            `json:"takenBack,omitempty"` // undo: the commits taken back
+	Edits     *[]gitfs.Edit       `json:"edits,omitempty"`     // forget
+	Hook      *hooks.Installation `json:"hook,omitempty"`      // hook install and uninstall
+
+	// Each of these has its own form of the key "applications", which encode adds.
+	pending *gitfs.Status       // status
+	listed  []listedApplication // log, and show of applications as they were applied
 
 	totalHunks   int      // in the patch, if there is one
 	pendingHunks int      // how many of those are not applied
@@ -168,7 +174,34 @@ func (r *report) conclude(err error) {
 func (r *report) changedSomething() bool {
 	changedHistory := r.Commit != nil || r.Undid != 0
 	changedHook := r.Hook != nil && r.Hook.Changed
-	return len(r.Changes) > 0 || changedHistory || changedHook
+	changedClaims := r.Edits != nil && len(*r.Edits) > 0
+	changedToolState := changedHook || changedClaims
+	return len(r.Changes) > 0 || changedHistory || changedToolState
+}
+
+// explainIfIdle closes with reason if the report would otherwise print nothing at all.
+func (r *report) explainIfIdle(reason string) {
+	if len(r.Changes) == 0 && len(r.Notes) == 0 {
+		r.summary = append(r.summary, reason)
+	}
+}
+
+// encode writes the report as one object, with the keys of its command beside those that all share.
+func (r *report) encode(encoder *json.Encoder) error {
+	switch {
+	case r.pending != nil:
+		return encoder.Encode(struct {
+			*report
+			*gitfs.Status
+		}{r, r.pending})
+	case r.listed != nil:
+		return encoder.Encode(struct {
+			*report
+			Applications []listedApplication `json:"applications"`
+		}{r, r.listed})
+	default:
+		return encoder.Encode(r)
+	}
 }
 
 func (r *report) hasUsageError() bool {

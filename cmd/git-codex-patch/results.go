@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -43,9 +42,7 @@ func (o *output) describeChange(op patch.Op, from, path string) string {
 func (o *output) changeDetails(change reportedChange) string {
 	details := "binary"
 	if !change.Binary {
-		added := o.stdout.paint(green, fmt.Sprint("+", change.Added))
-		removed := o.stdout.paint(red, fmt.Sprint("-", change.Removed))
-		details = added + " " + removed
+		details = o.stdout.paintCounts(lineCounts{change.Added, change.Removed})
 	}
 	if change.Overwritten {
 		details += ", overwrites a file"
@@ -62,7 +59,7 @@ func (o *output) printJSON(r *report) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(r) // a report always encodes
+	_ = r.encode(encoder) // a report always encodes
 	for _, character := range text.String() {
 		// The encoder lets DEL and the C1 controls through to the terminal.
 		if character != '\n' && unicode.IsControl(character) {
@@ -73,9 +70,9 @@ func (o *output) printJSON(r *report) {
 	}
 }
 
-// printDiff escapes only for a terminal; elsewhere the bytes must reach git apply as they are.
+// printDiff escapes only for a terminal or a pager; elsewhere the bytes must reach git apply as they are.
 func (o *output) printDiff(text string) {
-	if !o.stdout.terminal && !o.stdout.coloured {
+	if !o.stdout.reachesScreen() && !o.stdout.coloured {
 		_, _ = o.stdout.buffer.WriteString(text)
 		return
 	}
@@ -92,8 +89,8 @@ func (o *output) printDiff(text string) {
 			shade = diffLineColour(line)
 		}
 		line = strings.TrimSuffix(line, "\n")
-		if o.stdout.terminal {
-			line = printable(strings.TrimSuffix(line, "\r"))
+		if o.stdout.reachesScreen() {
+			line = printableLine(line)
 		}
 		o.printf("%s\n", o.stdout.paint(shade, line))
 	}

@@ -9,6 +9,9 @@ const (
 	eolSetting    = "codexPatch.eol"
 )
 
+// labelVariable labels an application. It is the only way for apply_patch, whose arguments are Codex's.
+const labelVariable = "GIT_CODEX_PATCH_LABEL"
+
 // settings are the defaults from git's configuration, which flags override.
 type settings struct {
 	atomic bool

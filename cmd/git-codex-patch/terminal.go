@@ -17,6 +17,7 @@ import (
 type stream struct {
 	buffer   *bufio.Writer
 	terminal bool
+	paged    bool // it leads to a pager, git's or this program's
 	coloured bool
 }
 
@@ -26,8 +27,16 @@ func newStream(file *os.File) stream {
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+// printf leaves an error in the buffer until that is flushed.
+func (s *stream) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.buffer, format, args...) }
+
+// reachesScreen reports whether a terminal will act on what is written, at once or through a pager.
+func (s *stream) reachesScreen() bool { return s.terminal || s.paged }
+
 // understandsEscapes reports whether the stream is a terminal that can show colours and redraw a line.
-func (s *stream) understandsEscapes() bool { return s.terminal && os.Getenv("TERM") != "dumb" }
+func (s *stream) understandsEscapes() bool { return s.terminal && !isDumbTerminal() }
+
+func isDumbTerminal() bool { return os.Getenv("TERM") == "dumb" }
 
 // colour is a parameter of the escape sequence that styles text.
 type colour string
@@ -39,9 +48,11 @@ const (
 	green    colour = "32"
 	yellow   colour = "33"
 	cyan     colour = "36"
+	boldRed  colour = "1;31"
+	boldBlue colour = "1;34"
 )
 
-// chooseColour follows git's color.ui, unless NO_COLOR is set.
+// chooseColour follows git's color.ui and color.pager, unless NO_COLOR is set.
 func (s *stream) chooseColour(config gitfs.Config) {
 	setting := strings.ToLower(config.String("color.ui"))
 	switch {
@@ -52,7 +63,10 @@ func (s *stream) chooseColour(config gitfs.Config) {
 	default:
 		// As in git, "true" means the same as "auto".
 		wanted, _ := config.Bool("color.ui", true)
-		s.coloured = wanted && s.understandsEscapes()
+		if wanted && s.paged {
+			wanted, _ = config.Bool("color.pager", true)
+		}
+		s.coloured = wanted && s.reachesScreen() && !isDumbTerminal()
 	}
 }
 
@@ -61,6 +75,11 @@ func (s *stream) paint(shade colour, text string) string {
 		return text
 	}
 	return "\x1b[" + string(shade) + "m" + text + "\x1b[m"
+}
+
+// printableLine is printable for a line of a file, less its line ending.
+func printableLine(line string) string {
+	return printable(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 }
 
 // printable escapes what a terminal would act on or hide: control and formatting

@@ -2,27 +2,29 @@ package main
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
-	"git-codex-patch/patch"
 )
 
 func (p *program) undoCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "undo",
-		Usage:     "take an application back: the newest, or the one with this id",
-		ArgsUsage: "[ID]",
-		Before:    atMostOneArgument,
+		Usage:     "take edits back; by default those of the newest application",
+		ArgsUsage: selectionUsage,
 		Action:    p.undo,
-		Flags:     append([]cli.Flag{forceFlag("give up later edits that overlap")}, reportFlags()...),
+		Flags: slices.Concat([]cli.Flag{
+			chooseFlag(),
+			&cli.BoolFlag{Name: "dry-run", Usage: "report what would happen, and change nothing"},
+			forceFlag("give up what has been written over the edits"),
+		}, selectionFlags(), reportFlags()),
 	}
 }
 
 func (p *program) undo(c *cli.Context) error {
-	id, err := applicationID(c.Args())
+	selection, err := readSelection(c, gitfs.CodeNothingToUndo)
 	if err != nil {
 		return err
 	}
@@ -30,38 +32,61 @@ func (p *program) undo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	selection, proceed, err := p.choose(c, repo, selection, gitfs.ToUndo)
+	if !proceed {
+		return err
+	}
 
-	opts := gitfs.UndoOptions{ID: id, Force: c.Bool("force"), Feedback: p.out.feedback()}
+	opts := gitfs.UndoOptions{Selection: selection, Force: c.Bool("force"), DryRun: c.Bool("dry-run"), Feedback: p.out.feedback()}
 	result, err := repo.Undo(p.interruptible(), opts)
 	outcome := newReport(&result.Result, nil)
+	outcome.Check = opts.DryRun
 	p.out.report = outcome
 	if err != nil {
 		return err
 	}
 
 	outcome.Undid = result.Undid
+	outcome.Undone = result.Applications
 	outcome.TakenBack = result.TakenBack
-	for _, commit := range result.TakenBack {
-		outcome.summary = append(outcome.summary, "Took back commit "+abbreviate(commit)+".")
+	if opts.DryRun {
+		outcome.summary = summariseDryUndo(result, selection)
+	} else {
+		outcome.summary = append(outcome.summary, summariseUndo(result, selection)...)
 	}
-	// An undo is an application too, so undoing it redoes the first.
-	wayBack := fmt.Sprintf("Undid application %d; 'git codex-patch undo %d' brings it back.", result.Undid, result.ID)
-	outcome.summary = append(outcome.summary, wayBack)
 	return nil
 }
 
-// applicationID reads the argument. With none it returns 0, which stands for the newest application.
-func applicationID(args cli.Args) (int, error) {
-	if !args.Present() {
-		return 0, nil
+func summariseUndo(result *gitfs.UndoResult, selection gitfs.Selection) []string {
+	lines := aboutCommits("Took back", result.TakenBack)
+	undone, pronoun := nameUndone(result, selection)
+	// An undo is an application too, so undoing it redoes the first.
+	return append(lines, fmt.Sprintf("Undid %s; 'git codex-patch undo %d' brings %s back.", undone, result.ID, pronoun))
+}
+
+func summariseDryUndo(result *gitfs.UndoResult, selection gitfs.Selection) []string {
+	lines := slices.Concat(aboutCommits("Would bring back", result.Commits), aboutCommits("Would take back", result.TakenBack))
+	undone, _ := nameUndone(result, selection)
+	return append(lines, "Would undo "+undone+"; nothing was changed.")
+}
+
+func aboutCommits(verb string, commits []string) []string {
+	var lines []string
+	for _, commit := range commits {
+		lines = append(lines, verb+" commit "+abbreviate(commit)+".")
 	}
-	id, err := strconv.Atoi(args.First())
-	if err != nil || id <= 0 {
-		return 0, &patch.Error{
-			Code:    gitfs.CodeNothingToUndo,
-			Message: "there is no application '" + args.First() + "'",
-			Hint:    "'git codex-patch log' lists their ids",
-		}
+	return lines
+}
+
+// nameUndone says what an undo takes back, and gives the pronoun for that.
+func nameUndone(result *gitfs.UndoResult, selection gitfs.Selection) (name, pronoun string) {
+	name = nameApplications(result.Applications)
+	switch {
+	case len(selection.Pathspecs) > 0 || selection.Edits != nil:
+		return "the selected edits of " + name, "them"
+	case len(result.Applications) > 1:
+		return name, "them"
+	default:
+		return name, "it"
 	}
-	return id, nil
 }

@@ -16,7 +16,8 @@ const codeUsage patch.Code = "usage"
 const (
 	noCommandMessage = "no command given, so nothing was applied"
 	commandsHint     = "to apply a patch, run: git codex-patch apply [FILE]\n" +
-		"the other commands are diff, commit, undo, log and hook; see 'git codex-patch -h'"
+		"to see what patches have left uncommitted, run: git codex-patch status\n" +
+		"'git codex-patch -h' lists all commands"
 )
 
 func usageError(message, hint string) error {
@@ -43,15 +44,6 @@ func unknownCommand(args []string) error {
 		}
 	}
 	return usageError(noCommandMessage, "to apply it, run: git codex-patch apply "+strings.Join(words, " "))
-}
-
-// shellQuote makes word safe to paste into a shell, and leaves it bare where it already is.
-func shellQuote(word string) string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@"
-	if word != "" && strings.Trim(word, harmless) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func atMostOneArgument(c *cli.Context) error {

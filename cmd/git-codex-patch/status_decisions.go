@@ -1,0 +1,194 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-codex-patch/gitfs"
+)
+
+const (
+	mostDecisionsInFull = 3 // later ones get their first line only
+	mostDecisions       = 8
+	mostRewritesShown   = 2 // in one file
+	mostLinesShown      = 2 // of each text of a rewritten edit
+
+	decisionIndent = "    "
+)
+
+// obstacle is what a decision means for a commit of everything.
+type obstacle int
+
+const (
+	noObstacle         obstacle = iota // the commit goes ahead
+	rewriteObstacle                    // --as-applied or --with-edits gets past it
+	fileObstacle                       // leaving the file out gets past it
+	applicationStopped                 // the application must be finished, undone or forced
+)
+
+// decision is something that waits for the user, with the ways to settle it.
+type decision struct {
+	obstacle obstacle
+	problem  string
+	details  []string // escaped and coloured already
+	steps    []step
+}
+
+// isRefused reports whether a plain commit would be refused because of file.
+func isRefused(file gitfs.FileStatus) bool {
+	return file.Problem != "" || len(file.Rewritten) > 0 || hasRefusingReason(file)
+}
+
+func hasRefusingReason(file gitfs.FileStatus) bool {
+	return file.Reason != "" && file.Reason != gitfs.Ignored
+}
+
+// findDecisions puts those that hold up a commit first.
+func (s *statusScreen) findDecisions(pending *gitfs.Status) []decision {
+	var blocking, others []decision
+	for _, application := range pending.Applications {
+		if len(application.NotReached) > 0 {
+			blocking = append(blocking, s.aboutStopped(application))
+		}
+	}
+	for _, file := range pending.Files {
+		switch {
+		case file.Reason == gitfs.Ignored: // left out, whatever has become of its lines
+		case file.Problem != "":
+			blocking = append(blocking, s.aboutUnreadable(file))
+		case hasRefusingReason(file):
+			blocking = append(blocking, s.aboutReason(file))
+		case len(file.Rewritten) > 0:
+			blocking = append(blocking, s.aboutRewritten(file))
+		}
+		if len(file.OnlyStaged) > 0 {
+			others = append(others, s.aboutOnlyStaged(file))
+		}
+	}
+	return append(blocking, others...)
+}
+
+func (s *statusScreen) aboutStopped(application gitfs.PendingApplication) decision {
+	id := strconv.Itoa(application.ID)
+	problem := "application " + id + " stopped before it reached "
+	return decision{
+		obstacle: applicationStopped,
+		problem:  problem + fitList(s.here.names(application.NotReached), s.width-len(columnGap+problem)),
+		details:  []string{"To finish it, apply the corrected patch, whole or only the rest."},
+		steps: []step{
+			{"take it back", toolCommandLine([]string{"undo", id})},
+			{"commit it as it is", toolCommandLine([]string{"commit", "--force", id})},
+		},
+	}
+}
+
+func (s *statusScreen) aboutUnreadable(file gitfs.FileStatus) decision {
+	return decision{
+		obstacle: fileObstacle,
+		problem:  s.here.name(file.Path) + ": its edits cannot be read",
+		details:  []string{printable(file.Problem)},
+		steps:    []step{s.forgetStep(file, file.Applications)},
+	}
+}
+
+// aboutReason is for a file whose edits cannot be committed apart from something else, such as the user's own lines.
+func (s *statusScreen) aboutReason(file gitfs.FileStatus) decision {
+	var steps []step
+	if remedy := file.Reason.Remedy(); remedy != "" {
+		steps = append(steps, s.fileStep("take it whole", file, "commit", remedy))
+	}
+	return decision{
+		obstacle: fileObstacle,
+		problem:  s.here.name(file.Path) + ": " + file.Reason.Explain(),
+		steps:    append(steps, s.forgetStep(file, file.Applications)),
+	}
+}
+
+func (s *statusScreen) aboutRewritten(file gitfs.FileStatus) decision {
+	ids := applicationsOf(file.Rewritten)
+	var details []string
+	for _, edit := range file.Rewritten[:min(len(file.Rewritten), mostRewritesShown)] {
+		details = append(details, s.excerpt("the patch", green, edit.Added)...)
+		details = append(details, s.excerpt(fmt.Sprint("now, line ", edit.Line), yellow, edit.Now)...)
+	}
+	if hidden := len(file.Rewritten) - mostRewritesShown; hidden > 0 {
+		details = append(details, "and "+plural(hidden, "more edit"))
+	}
+	return decision{
+		obstacle: rewriteObstacle,
+		problem:  s.here.name(file.Path) + ": lines of " + nameApplications(ids) + " have been rewritten",
+		details:  details,
+		steps: []step{
+			s.fileStep("take the patch's", file, "commit", "--as-applied"),
+			s.fileStep("take the file's", file, "commit", "--with-edits"),
+			s.forgetStep(file, ids),
+		},
+	}
+}
+
+func (s *statusScreen) aboutOnlyStaged(file gitfs.FileStatus) decision {
+	return decision{
+		obstacle: noObstacle,
+		problem:  s.here.name(file.Path) + ": lines of " + nameApplications(file.OnlyStaged) + " are only in the index",
+		details:  []string{"They are gone from the file, but 'git commit' would still take them."},
+		steps:    []step{s.fileStep("unstage them", file, append([]string{"stage"}, idWords(file.OnlyStaged)...)...)},
+	}
+}
+
+func (s *statusScreen) forgetStep(file gitfs.FileStatus, ids []int) step {
+	return s.fileStep("make it yours", file, append([]string{"forget"}, idWords(ids)...)...)
+}
+
+func (s *statusScreen) fileStep(purpose string, file gitfs.FileStatus, words ...string) step {
+	return step{purpose, toolCommandLine(words, s.here.pathspec(file.Path))}
+}
+
+// excerpt gives the start of text, with title before its first line.
+func (s *statusScreen) excerpt(title string, shade colour, text string) []string {
+	const titleWidth = len("now, line 1000")
+	lines := slices.Collect(strings.Lines(text))
+	if len(lines) == 0 {
+		return []string{title + padding(title, titleWidth) + " (no lines)"}
+	}
+	var excerpt []string
+	for i, line := range lines[:min(len(lines), mostLinesShown)] {
+		var more string
+		if i == mostLinesShown-1 && len(lines) > mostLinesShown {
+			more = fmt.Sprintf("  (and %d more)", len(lines)-mostLinesShown)
+		}
+		start := title + padding(title, titleWidth) + " | "
+		// Indentation is dropped, and a tab within the line would be wider than it counts.
+		line = strings.ReplaceAll(strings.TrimSpace(printableLine(line)), "\t", " ")
+		excerpt = append(excerpt, start+s.paint(shade, clip(line, s.width-len(decisionIndent+start+more)))+more)
+		title = ""
+	}
+	return excerpt
+}
+
+func (s *statusScreen) printDecisions(decisions []decision) {
+	if len(decisions) == 0 {
+		return
+	}
+	s.printHeading("To decide")
+	for i, decision := range decisions[:min(len(decisions), mostDecisions)] {
+		if i > 0 && i <= mostDecisionsInFull {
+			s.printf("\n")
+		}
+		s.printf("  %s\n", s.paint(red, decision.problem))
+		if i >= mostDecisionsInFull {
+			continue
+		}
+		for _, detail := range decision.details {
+			s.printf("%s%s\n", decisionIndent, detail)
+		}
+		s.printSteps(decisionIndent, decision.steps)
+	}
+	if hidden := len(decisions) - mostDecisions; hidden > 0 {
+		s.printf("  and %d more\n", hidden)
+	}
+	if len(decisions) > mostDecisionsInFull {
+		s.printf("  Their commands are shown here as the first ones are settled.\n")
+	}
+}
