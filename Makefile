@@ -9,7 +9,7 @@ GO_BUILD      := CGO_ENABLED=0 go build $(BUILD_FLAGS) -trimpath -tags urfave_cl
 FUZZTIME      ?= 10m
 FUZZ_FLAGS    := -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
-.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress fuzz differential replay clean
+.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress model fuzz differential replay clean
 
 build:
 	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
@@ -87,13 +87,20 @@ dist:
 
 # CODEX is Codex's executable under the name apply_patch; LINUX is a repository
 # of the Linux source; ONLY picks benchmarks by pattern; SCALE multiplies the
-# sizes and leaves out the peers.
+# sizes and leaves out the peers, except those of status, show and commit.
 bench:
 	CODEX="$(CODEX)" LINUX="$(LINUX)" SCALE="$(SCALE)" go test $(CMD)/internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 0
 
 stress:
 	KILLS=1000 RACES=10 go test $(CMD)/internal/stress -v -count 1 -timeout 0
 	ROUNDS=2000 go test ./patch ./gitfs/... -run Property -count 1 -timeout 0
+	$(MAKE) model
+
+# Seeded histories against a model, and real source text against its twin. ROUNDS histories start at
+# SEED. PRETTIER is the program, if it is not on PATH; SCRIPTS is a folder of JavaScript or TypeScript.
+model:
+	ROUNDS=$(or $(ROUNDS),2000) go test ./gitfs/internal/model -run 'TestHistories|TestGoSource' -count 1 -timeout 0 -v
+	ROUNDS=$(or $(ROUNDS),100) go test ./gitfs/internal/model -run TestScriptSource -count 1 -timeout 0 -v
 
 fuzz:
 	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)

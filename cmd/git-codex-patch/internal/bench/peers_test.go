@@ -2,7 +2,6 @@ package bench
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -183,30 +182,4 @@ func BenchmarkRepositories(b *testing.B) {
 		w.Git("update-index", "--index-version", "4")
 		w.raceStaging(name + ", feature.manyFiles")
 	})
-}
-
-// BenchmarkHistory times the commands that read the record, after 1,000 applications.
-func BenchmarkHistory(b *testing.B) {
-	w := newWorkload(b, many)
-	gittest.Install(b)
-	w.reset()
-	// Each hunk of the patch becomes an application of its own.
-	const hunkStart = "*** Update File: "
-	withoutEnd := strings.TrimSuffix(w.Read("../change.patch"), "*** End Patch\n")
-	hunks := strings.Split(withoutEnd, hunkStart)[1:]
-	for _, hunk := range hunks {
-		w.Git("codex-patch", "apply", gittest.Envelope(hunkStart+hunk))
-	}
-	w.Shell("cp -a .git/codex-patch ../records")
-	applied := func() {
-		w.Shell("git apply --index ../change.diff && rm -r .git/codex-patch && cp -a ../records .git/codex-patch")
-	}
-	title := fmt.Sprintf("%d applications, ", len(hunks))
-	w.race(title+"commit", w.checkCommitted,
-		contender{prepare: applied, steps: []step{ours("commit", "-m", "Change")}},
-		contender{name: "git commit", prepare: applied, steps: []step{git("commit", "-m", "Change")}},
-		contender{name: "git commit -q", prepare: applied, steps: []step{git("commit", "-q", "-m", "Change")}})
-	for _, command := range [][]string{{"undo"}, {"log"}, {"hook", "pre-commit"}} {
-		w.race(title+strings.Join(command, " "), checkNothing, contender{prepare: applied, steps: []step{ours(command...)}})
-	}
 }

@@ -118,7 +118,7 @@ const (
 // race runs us and the peers in turn, checks each outcome, and prints a row of the table.
 func (w *workload) race(title string, check func(), us contender, peers ...contender) {
 	gittest.Install(w)
-	if scale > 1 {
+	if scale > 1 && !w.keepsPeers {
 		peers = nil // git apply is quadratic in the long workloads
 	}
 	var ourTimes []time.Duration

@@ -61,12 +61,15 @@ type workload struct {
 	paths     []string      // their names, in the patch's order
 	packs     []string      // the pack files that were there from the start
 	bytes     int           // of the patch, the touched files and the index
+
+	edits      map[string][]gittest.Edit // what the patch does to each touched file
+	keepsPeers bool                      // whether they also run at a larger scale
 }
 
 func newWorkload(b *testing.B, s shape) *workload {
 	s = s.scaled()
 	random := rand.New(rand.NewPCG(uint64(gittest.Rounds("SEED", 1)), 0))
-	w := &workload{Repo: gittest.Folder(b), originals: gittest.Files{}}
+	w := &workload{Repo: gittest.Folder(b), originals: gittest.Files{}, edits: map[string][]gittest.Edit{}}
 	linux := os.Getenv("LINUX")
 	if s.linux && linux != "" && scale == 1 {
 		w.Git("clone", "-q", linux, ".")
@@ -123,6 +126,7 @@ func (w *workload) editFiles(random *rand.Rand, s shape) string {
 		}
 		hunks = append(hunks, gittest.Update(name, "", gittest.Chunks(lines, edits)))
 		w.originals[name] = content
+		w.edits[name] = edits
 		w.paths = append(w.paths, name)
 		w.bytes += len(content)
 		if len(hunks) == s.edited {
