@@ -138,14 +138,14 @@ func (h *history) commit() {
 // commitEverything ends a history. If it is asked about a rewritten edit, it answers and tries again.
 func (h *history) commitEverything() {
 	r := request{selection: h.everything(), force: true}
-	if outcome(h.commitAs(r, false)) == string(gitfs.CodeRewritten) {
+	if h.commitAs(r, false) == string(gitfs.CodeRewritten) {
 		r.rewrite.AsApplied = true
-		_ = h.commitAs(r, false)
+		h.commitAs(r, false)
 	}
 }
 
-// commitAs returns the refusal, if there is one.
-func (h *history) commitAs(r request, amend bool) error {
+// commitAs returns the outcome.
+func (h *history) commitAs(r request, amend bool) string {
 	allowed, d := h.reasonsAgainst(r), h.dueFor(r)
 	shown, showErr := h.tool.Show(h.Context(), gitfs.ShowOptions{Selection: r.Selection, RewriteOptions: r.rewrite})
 	h.say("%s", r.command("commit", append(r.flags(), flag("--amend", amend))...))
@@ -159,7 +159,7 @@ func (h *history) commitAs(r request, amend bool) error {
 	}
 	if op.refused(allowed) {
 		op.checkStored(op.mayEnterGit(r.edits))
-		return err
+		return outcome(err)
 	}
 	op.checkCommit(r.edits)
 	op.checkStaging(r.edits)
@@ -170,7 +170,7 @@ func (h *history) commitAs(r request, amend bool) error {
 		h.events.add("commit: done, and made one")
 		op.checkDelta("differs from its report", result.Delta)
 	}
-	return nil
+	return outcome(err)
 }
 
 func (op operation) checkParents(amend bool) {

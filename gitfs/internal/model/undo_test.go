@@ -164,7 +164,7 @@ func (h *history) redo() {
 	h.say("git codex-patch undo %d", u.id)
 	result, err := h.tool.Undo(h.Context(), gitfs.UndoOptions{ID: u.id})
 	op := h.finish("undo of an undo", err)
-	allowed := reasons{}
+	allowed := reasons{gitfs.CodeCommitted: u.before.head != u.after.head && op.before.head != u.after.head}
 	for _, code := range []patch.Code{gitfs.CodeConflict, gitfs.CodeRewritten, gitfs.CodeDepends, gitfs.CodeNothingToUndo} {
 		allowed[code] = !isFresh
 	}
@@ -193,7 +193,10 @@ func (op operation) checkRedone(u *undoing, isFresh bool) {
 	op.checkIndex(taken(index), union(given(index), given(worktree)))
 	op.checkStored(u.before.index.lines)
 	op.checkOrder(u.before.worktree, u.before.index)
-	op.checkHeadStays()
+	// A commit that the undo took back returns with it.
+	if op.before.head != u.after.head || op.now.head != u.before.head {
+		op.checkHeadStays()
+	}
 	if !isFresh {
 		return
 	}
