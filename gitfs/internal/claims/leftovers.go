@@ -48,9 +48,7 @@ func (d *draft) unstageLeftovers(e *Edit) {
 	switch {
 	case e.Op == patch.Move && o.Path != "" && f.paths[Worktree] != "":
 		o.Path = e.From
-	case e.Op == patch.Add && d.isEmpty() && !e.presence[Head].there:
-		o.Path = ""
-	case e.Op == patch.Delete && o.Path == "":
+	case e.Op == patch.Add && d.isEmpty() && !e.presence[Head].there, e.Op == patch.Delete && o.Path == "":
 		o.Path = f.paths[Head]
 		d.like = f.version(Head)
 		d.set(heldBy(f.weave.lines, Head), true)

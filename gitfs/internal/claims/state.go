@@ -81,7 +81,7 @@ func acceptInCommit(e *Edit, found presence) bool {
 // acceptInIndex lets an edit that has been away come back only whole, or short of a few lines that were dropped.
 func acceptInIndex(e *Edit, found presence) bool {
 	switch {
-	case !e.hasLapsed:
+	case !e.hasLapsed || e.memory == WasCommitted:
 		return true
 	case found.hasSign:
 		return found.whole || found.isMostlyThere
@@ -96,7 +96,8 @@ func acceptInWorktree(e *Edit, found presence) bool {
 	if !acceptInIndex(e, found) {
 		return false
 	}
-	if !e.hasLapsed || e.Op == patch.Move || e.Op == patch.Delete {
+	hasBeenAway := e.hasLapsed && e.memory != WasCommitted
+	if !hasBeenAway || e.Op == patch.Move || e.Op == patch.Delete {
 		return true
 	}
 	lost := e.lostLines()
