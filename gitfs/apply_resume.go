@@ -15,8 +15,8 @@ import (
 // hunks that p begins with, and whose edits are all still there. It also tidies up after killed runs.
 func findStopped(ctx context.Context, ws *workspace, p recording.Patch) (recording.Stopped, error) {
 	unfinished := ws.recorder.Unfinished()
-	for _, rec := range unfinished {
-		ws.clearLeftovers(rec)
+	if len(unfinished) > 0 {
+		ws.clearLeftovers(unfinished[0]) // an earlier one was the newest in its time
 	}
 	for _, rec := range unfinished {
 		if !p.Continues(rec) {

@@ -89,6 +89,7 @@ func (t *taking) commit(ctx context.Context, plan *stage.Plan, outcomes []claims
 	taken := takenBy(outcomes)
 	records := recordsOf(t.survey, taken)
 	maker := t.commitMaker(ctx, opts, records)
+	maker.Partly = t.leavesPartOut(records, taken)
 	planned, err := prepareCommitOn(ctx, ws, maker, plan, t.survey.Head)
 	if err != nil {
 		return noResult(), err
@@ -140,9 +141,16 @@ func (t *taking) commitMaker(ctx context.Context, opts ReviewOptions, records []
 	if opts.AssistedBy {
 		opts.Trailers = slices.Concat(opts.Trailers, assistedBy(records))
 	}
-	maker := t.ws.commitMaker(ctx, opts.CommitOptions, hooks)
-	maker.Partly = opts.Selection.namesPart() || len(t.leftOut) > 0
-	return maker
+	return t.ws.commitMaker(ctx, opts.CommitOptions, hooks)
+}
+
+// leavesPartOut reports whether records have edits besides taken.
+func (t *taking) leavesPartOut(records []*record.Record, taken []*claims.Edit) bool {
+	all := 0
+	for _, rec := range records {
+		all += len(t.survey.EditsOf(rec.ID)) + len(rec.UndoneEdits)
+	}
+	return len(taken) < all
 }
 
 // assistedBy returns a trailer for each model of records. A name is kept to one line, so that it stays one trailer.

@@ -16,18 +16,32 @@ import (
 // Of one file's refusals, only so many are spelled out.
 const mostRefusalsPerFile = 3
 
-// refusals leaves out an edit that is refused only because one that it builds on is.
 func (t *taking) refusals(outcomes []claims.Outcome, verb string) (refusals patch.Errors) {
-	for _, o := range outcomes {
-		own := slices.DeleteFunc(slices.Clone(o.Refusals), func(r claims.Refusal) bool {
-			return r.Obstacle == claims.Depends && t.edits[r.Other] && len(o.Refusals) > 1
-		})
-		own = slices.CompactFunc(own, isSameRefusal)
-		for _, refusal := range own[:min(len(own), mostRefusalsPerFile)] {
-			refusals = append(refusals, t.refusal(refusal, verb))
-		}
+	for _, refusal := range worthTelling(outcomes, t.edits) {
+		refusals = append(refusals, t.refusal(refusal, verb))
 	}
 	return refusals
+}
+
+// worthTelling picks among the refusals of outcomes. It leaves out an edit that is refused only because another selected one is.
+func worthTelling(outcomes []claims.Outcome, selected chosen) []claims.Refusal {
+	var causes, consequences []claims.Refusal
+	for _, o := range outcomes {
+		var own []claims.Refusal
+		for _, refusal := range o.Refusals {
+			if refusal.Obstacle == claims.Depends && selected[refusal.Other] {
+				consequences = append(consequences, refusal)
+			} else {
+				own = append(own, refusal)
+			}
+		}
+		own = slices.CompactFunc(own, isSameRefusal)
+		causes = append(causes, own[:min(len(own), mostRefusalsPerFile)]...)
+	}
+	if len(causes) == 0 {
+		return consequences
+	}
+	return causes
 }
 
 // isSameRefusal is true if the second would say nothing new.

@@ -106,7 +106,8 @@ func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.
 	// Two applications of which the second took back the first are both there, and undoing them changes nothing.
 	cancelOut := len(u.parts) > 1
 	changesAnything := len(files.Transitions) > 0 || changesIndex || branch.move != nil
-	if len(u.parts) == 0 || !changesAnything && !cancelOut {
+	hasEffect := changesAnything || cancelOut || target.hadLeftovers
+	if len(u.parts) == 0 || !hasEffect {
 		return nil, target.whyNothingIsThere()
 	}
 	return u, nil
@@ -161,6 +162,9 @@ func (u *undoing) report(delta patch.Delta) *UndoResult {
 		}
 	}
 	result.Notes = noteAbout("changed only in the index", onlyStaged)
+	if u.target.hadLeftovers {
+		result.Notes = append(result.Notes, "removed the temporary files of a run that was killed")
+	}
 	return result
 }
 

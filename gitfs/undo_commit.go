@@ -65,6 +65,9 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 		}
 		rec := committed[at]
 		if err := checkUnpublished(ctx, ws, rec, head); err != nil {
+			if rec.Commit.Amends {
+				break
+			}
 			return branchMove{}, err
 		}
 		// Of two split commits, the user may have reset the second away already.
@@ -75,8 +78,9 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 	}
 
 	// A commit that has been amended, rebased or reset away is the user's affair, like one that they made themselves.
+	// So is an amend that has to stay: git revert would take back all of the commit that it replaced.
 	for _, rec := range slices.Backward(committed) {
-		if tip != "" && ws.git.IsAncestor(ctx, rec.Commit.New[0], tip) {
+		if tip != "" && !rec.Commit.Amends && ws.git.IsAncestor(ctx, rec.Commit.New[0], tip) {
 			return branchMove{}, cannotTakeBack(rec, "is no longer the tip of the branch")
 		}
 	}

@@ -28,6 +28,8 @@ func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bo
 	if err != nil {
 		return nil, err
 	}
+	mayBeStaged := stagedSince(target)
+	undoing.IsSelected = func(e *claims.Edit) bool { return target.edits[e] && mayBeStaged[e.File()] }
 	inIndex := claims.Revert(found.Files, claims.Index, undoing)
 	forIndex, err := found.Change(ctx, claims.Index, inIndex)
 	if err != nil {
@@ -58,6 +60,28 @@ func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bo
 		}
 	}
 	return plan, restoreEntries(ctx, ws, target, restorable, plan)
+}
+
+// stagedSince finds the files whose entries are not as their first selected edit found them. Any other entry
+// cannot hold that edit, even if it has the same lines, as when a patch adds a file that the user had deleted.
+func stagedSince(target undoTarget) map[*claims.File]bool {
+	first := map[string]*record.File{}
+	for _, rec := range slices.Backward(slices.Concat(target.resumed, target.records)) {
+		for _, file := range rec.Files {
+			first[string(file.Path)] = file
+		}
+	}
+	isRestaged := func(name string) bool {
+		if file := first[name]; file != nil {
+			return !file.Index.Same(target.survey.InIndex[name])
+		}
+		return target.survey.InIndex[name] != nil
+	}
+	files := map[*claims.File]bool{}
+	for _, file := range target.survey.Files {
+		files[file] = slices.ContainsFunc(file.Names(), isRestaged)
+	}
+	return files
 }
 
 // sameInBoth returns the paths that are to have the same new file in the worktree and in the index.
@@ -166,16 +190,9 @@ func linesOfOldEntry(ctx context.Context, target undoTarget, rec *record.Record,
 	return lines
 }
 
-// undoRefusals leaves out an edit that is refused only because a later one is.
 func undoRefusals(ws *workspace, target undoTarget, outcomes []claims.Outcome) (refusals patch.Errors) {
-	for _, o := range outcomes {
-		own := slices.DeleteFunc(slices.Clone(o.Refusals), func(r claims.Refusal) bool {
-			return r.Obstacle == claims.Depends && target.edits[r.Other] && len(o.Refusals) > 1
-		})
-		own = slices.CompactFunc(own, isSameRefusal)
-		for _, refusal := range own[:min(len(own), mostRefusalsPerFile)] {
-			refusals = append(refusals, undoRefusal(ws, target, refusal))
-		}
+	for _, refusal := range worthTelling(outcomes, target.edits) {
+		refusals = append(refusals, undoRefusal(ws, target, refusal))
 	}
 	return refusals
 }

@@ -20,6 +20,8 @@ type undoTarget struct {
 	edits   chosen
 	// resumed are the stopped runs that one of them was killed while resuming. They go with it.
 	resumed []*record.Record
+	// hadLeftovers is set if a killed run's temporary files have been removed, which may be all that it did.
+	hadLeftovers bool
 }
 
 func (t undoTarget) newest() *record.Record { return t.records[len(t.records)-1] }
@@ -139,7 +141,7 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 
 	all := slices.Concat(target.resumed, target.records)
 	for _, rec := range all {
-		ws.clearLeftovers(rec)
+		target.hadLeftovers = ws.clearLeftovers(rec) || target.hadLeftovers
 	}
 	if rec := target.newest(); rec.Undoes != 0 {
 		target.survey, err = ws.surveyor.OfUndo(ctx, ledger, rec)
@@ -187,10 +189,9 @@ func redoHint(ledger *survey.Ledger, undone *record.Record) string {
 }
 
 // clearLeftovers removes the temporary files of rec's run if that was killed, unless this operation only reads.
-func (ws *workspace) clearLeftovers(rec *record.Record) {
-	if ws.turn != nil {
-		ws.recorder.ClearLeftovers(rec)
-	}
+// It reports whether there were any.
+func (ws *workspace) clearLeftovers(rec *record.Record) bool {
+	return ws.turn != nil && ws.recorder.ClearLeftovers(rec)
 }
 
 func nothingToUndo(message, hint string) error {
@@ -204,6 +205,9 @@ func (t undoTarget) whyNothingIsThere() error {
 	case len(t.records) == 1 && len(t.edits) == 0 && len(rec.Forgotten) > 0:
 		message := fmt.Sprintf("application %d has been told to forget its edits", rec.ID)
 		return nothingToUndo(message, fmt.Sprintf("to take them back all the same: 'git codex-patch undo --force %d'", rec.ID))
+	case len(t.records) == 1 && rec.Open && !rec.Stopped:
+		message := fmt.Sprintf("application %d was killed, and no change of its is in the worktree or the index", rec.ID)
+		return nothingToUndo(message, logHint)
 	case len(t.edits) == 0 && len(rec.Files) > 0 && len(t.survey.EditsOf(rec.ID)) > 0:
 		return nothingToUndo("no edit matches the selection", "")
 	}

@@ -117,7 +117,8 @@ func (a *archive) anyHolds(revisions []Revision, e *Edit) bool {
 func (a *archive) holds(r Revision, e *Edit) bool {
 	switch e.Op {
 	case patch.Delete:
-		return r.Path == e.Key.Path && r.After == nil && a.file.isLike(r.Before)
+		isGone := r.After == nil || a.file.isOverwritten && !a.file.isLike(r.After)
+		return r.Path == e.Key.Path && isGone && r.Before != nil && a.file.isLike(r.Before)
 	case patch.Move:
 		// While the worktree shows the move, what matters is whether HEAD does.
 		return r.Path == e.Key.Path && r.Before == nil && !e.presence[Worktree].there

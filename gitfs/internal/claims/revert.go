@@ -134,6 +134,8 @@ func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 	switch {
 	case hasUnknown && e.State == Committed && !e.Moot && e.Op != patch.Delete:
 		d.refuse(Refusal{Edit: e, Obstacle: Untracked})
+	case e.Op == patch.Move && f.paths[Head] != e.From && !f.IsAdded() && !undoing.WasStaged(e, ""):
+		d.refuse(Refusal{Edit: e, Obstacle: Untracked})
 	case e.Op == patch.Delete && f.paths[Head] != "" && !e.presence[Head].there:
 		d.takeOut(e, heldBy(f.weave.lines, Head))
 		d.like = f.version(Head)

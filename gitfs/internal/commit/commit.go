@@ -130,7 +130,9 @@ func (m *Maker) commitTree(
 	if err != nil {
 		return nil, err
 	}
-	published, err := m.publish(ctx, draft.Parent.Head, built, records)
+	isPartial := m.Partly || staged.Commit.LeaveAnyOut()
+	move := record.Commit{Ref: draft.Parent.Head.Branch, Old: draft.Parent.Head.Commit, Shared: len(records) > 1, Partly: isPartial, Amends: m.Options.Amend}
+	published, err := publish(ctx, m.Mover, move, built, records)
 	if err != nil {
 		return published, err
 	}

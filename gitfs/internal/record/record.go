@@ -149,6 +149,8 @@ type Commit struct {
 	Shared bool `json:"shared,omitempty"`
 	// Partly is set when they may hold only a part of this one.
 	Partly bool `json:"partly,omitempty"`
+	// Amends is set when the new commit has replaced Old.
+	Amends bool `json:"amends,omitempty"`
 	// Back is set when the move took commits back.
 	Back bool `json:"back,omitempty"`
 }

@@ -8,26 +8,30 @@ import (
 	"git-codex-patch/patch/folders"
 )
 
-// ClearLeftovers removes from the worktree what rec's run left there, if it was killed. It needs the turn.
-func (r *Recorder) ClearLeftovers(rec *record.Record) {
+// ClearLeftovers removes from the worktree what rec's run left there, if it was killed. It
+// reports whether there were temporary files. It needs the turn.
+func (r *Recorder) ClearLeftovers(rec *record.Record) (found bool) {
 	wasKilled := rec.Open && !rec.Stopped
 	if !wasKilled || rec.TempPrefix == "" {
-		return
+		return false
 	}
-	r.removeTempFolders(".", rec.TempPrefix)
+	found = r.removeTempFolders(".", rec.TempPrefix)
 	for dir := range folders.Holding(rec.Paths()) {
-		r.removeTempFolders(dir, rec.TempPrefix)
+		found = r.removeTempFolders(dir, rec.TempPrefix) || found
 	}
 	r.removeUnusedFolders(rec)
+	return found
 }
 
-func (r *Recorder) removeTempFolders(dir, prefix string) {
+func (r *Recorder) removeTempFolders(dir, prefix string) (found bool) {
 	entries, _ := r.Worktree.Checked().ReadDir(dir) // the run may not have got as far as making it
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			_ = r.Worktree.RemoveAll(path.Join(dir, entry.Name()))
+			found = true
 		}
 	}
+	return found
 }
 
 // removeUnusedFolders removes those that were made for a file that never arrived.

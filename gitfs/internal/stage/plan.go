@@ -116,3 +116,13 @@ func (p *Plan) Decided(decisions Decisions) (included []patch.Transition) {
 	}
 	return included
 }
+
+// LeaveAnyOut reports whether some path stays as it is although it has changed.
+func (d Decisions) LeaveAnyOut() bool {
+	for _, decision := range d {
+		if decision.LeftOut() != "" {
+			return true
+		}
+	}
+	return false
+}

@@ -28,7 +28,8 @@ type Ledger struct {
 	// isOnSameBranch is set if HEAD has only moved forward since the last look, so that what was committed still is.
 	isOnSameBranch bool
 	wasLive        map[int]bool
-	reopened       map[int]bool // an undo has changed them since the last look
+	reopened       map[int]bool    // an undo has changed them since the last look
+	onBranch       map[string]bool // some of the commits that lead to HEAD
 	remembered     map[claims.Key]claims.Memory
 
 	walks walks
@@ -60,7 +61,7 @@ func (s *Surveyor) Open(ctx context.Context, also func(id int) bool) (*Ledger, e
 	l.read(all, func(id int) bool { return id <= l.seen.Newest && (!l.isDoneWith(id) || also != nil && also(id)) })
 	slices.SortFunc(l.Records, func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) })
 	l.recall()
-	return l, nil
+	return l, l.findOwnCommits(ctx)
 }
 
 func (l *Ledger) read(all []record.Ref, isWanted func(id int) bool) {

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"context"
 	"maps"
 	"reflect"
 	"slices"
@@ -72,10 +73,34 @@ func (l *Ledger) memory(key claims.Key) claims.Memory {
 		return claims.WasCommitted
 	case l.wasDoneWith(id):
 		return claims.WasGone
-	case id > l.seen.Newest && rec.Commit != nil && !rec.Commit.Partly:
-		return claims.WasGone // unless HEAD or the branch turns out to hold it
+	case l.isInOwnCommit(rec) && l.onBranch[rec.Commit.Tip()]:
+		return claims.WasCommitted
+	case l.isInOwnCommit(rec):
+		return claims.WasGone
 	}
 	return claims.Unknown
+}
+
+// isInOwnCommit reports whether the tool has made a commit of all of rec, which the last look knows nothing of.
+func (l *Ledger) isInOwnCommit(rec *record.Record) bool {
+	return rec.ID > l.seen.Newest && rec.Undoes == 0 && rec.Commit != nil && !rec.Commit.Partly
+}
+
+// findOwnCommits asks git once which of those commits are still on the branch.
+func (l *Ledger) findOwnCommits(ctx context.Context) error {
+	l.onBranch = map[string]bool{l.Head.Commit: true}
+	isOpenQuestion := func(rec *record.Record) bool {
+		return l.isInOwnCommit(rec) && !l.onBranch[rec.Commit.Tip()] && !rec.Undone
+	}
+	first := slices.IndexFunc(l.Records, isOpenQuestion)
+	if first < 0 || l.Head.Commit == "" {
+		return nil
+	}
+	commits, err := l.walk(ctx, span{l.Records[first].Commit.Old, l.Head.Commit})
+	for _, commit := range commits {
+		l.onBranch[commit.Commit] = true
+	}
+	return err
 }
 
 // Remember saves the findings of a survey of all applications, if they are news. That may fail, as in a read-only git directory.

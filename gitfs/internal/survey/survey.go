@@ -88,7 +88,8 @@ func (s *Surveyor) Around(ctx context.Context, ledger *Ledger, focus []*record.R
 // OfUndo surveys the record of an undo as if that were an application, so that it can be undone in its turn.
 func (s *Surveyor) OfUndo(ctx context.Context, ledger *Ledger, undo *record.Record) (*Survey, error) {
 	records := []*record.Record{undo}
-	return s.survey(ctx, ledger, records, stepsOf(records, ledger.Head))
+	// Which commits hold it does not matter, and the one that it took back would mislead.
+	return s.survey(ctx, ledger, records, stepsOf(records, refs.Head{Commit: undo.Head}))
 }
 
 func (s *Surveyor) survey(ctx context.Context, ledger *Ledger, records []*record.Record, steps []claims.Step) (*Survey, error) {
