@@ -179,13 +179,6 @@ func (r *report) changedSomething() bool {
 	return len(r.Changes) > 0 || changedHistory || changedToolState
 }
 
-// explainIfIdle closes with reason if the report would otherwise print nothing at all.
-func (r *report) explainIfIdle(reason string) {
-	if len(r.Changes) == 0 && len(r.Notes) == 0 {
-		r.summary = append(r.summary, reason)
-	}
-}
-
 // encode writes the report as one object, with the keys of its command beside those that all share.
 func (r *report) encode(encoder *json.Encoder) error {
 	switch {

@@ -46,7 +46,9 @@ func (p *program) show(c *cli.Context) error {
 	outcome.Exact = true // nothing was written
 	outcome.Check = true
 	outcome.Notes = append(outcome.Notes, shown.Notes...)
-	outcome.explainIfIdle("Nothing to show: no uncommitted edit is selected.")
+	if len(outcome.Changes) == 0 && len(outcome.Notes) == 0 {
+		outcome.summary = []string{"Nothing to show: no uncommitted edit is selected."}
+	}
 	p.out.report = outcome
 	p.out.page(repo.Config)
 	return nil

@@ -44,6 +44,5 @@ func (p *program) stage(c *cli.Context) error {
 	}
 	result, err := repo.Stage(p.interruptible(), opts)
 	p.out.report = newReport(result, nil)
-	p.out.report.explainIfIdle("Nothing to stage: the index lacks none of the selected edits.")
 	return err
 }

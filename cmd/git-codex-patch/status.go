@@ -28,6 +28,7 @@ func (p *program) status(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	p.out.report.Notes = append(p.out.report.Notes, pending.Notes...)
 	if p.out.json {
 		p.out.report.pending = pending
 		return nil

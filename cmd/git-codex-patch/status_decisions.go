@@ -63,7 +63,8 @@ func (s *statusScreen) findDecisions(pending *gitfs.Status) []decision {
 		case len(file.Rewritten) > 0:
 			blocking = append(blocking, s.aboutRewritten(file))
 		}
-		if len(file.OnlyStaged) > 0 {
+		// Until the file's other decision is made, stage would refuse to unstage those lines.
+		if len(file.OnlyStaged) > 0 && !isRefused(file) {
 			others = append(others, s.aboutOnlyStaged(file))
 		}
 	}

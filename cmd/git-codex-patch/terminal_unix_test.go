@@ -49,7 +49,7 @@ func withPagers(t *testing.T) *gittest.Repo {
 	for _, name := range []string{"less", "first", "second"} {
 		r.Write(gittest.Files{"../bin/" + name: "#!/bin/sh\necho \"[" + name + " $LESS $LV]\"; cat\n"})
 	}
-	r.Shell("chmod +x ../bin/*")
+	r.Shell("chmod +x ../bin/*; ln -s less ../bin/pager") // Debian's git calls less by that name
 	return r
 }
 
