@@ -96,15 +96,17 @@ func (s *statusScreen) aboutUnreadable(file gitfs.FileStatus) decision {
 
 // aboutReason is for a file whose edits cannot be committed apart from something else, such as the user's own lines.
 func (s *statusScreen) aboutReason(file gitfs.FileStatus) decision {
-	var steps []step
-	if remedy := file.Reason.Remedy(); remedy != "" {
-		steps = append(steps, s.fileStep("take it whole", file, "commit", remedy))
+	about := decision{obstacle: fileObstacle, problem: s.here.name(file.Path) + ": " + file.Reason.Explain()}
+	switch {
+	case file.Reason.Remedy() != "":
+		about.steps = []step{s.fileStep("take it whole", file, "commit", file.Reason.Remedy())}
+	case file.Reason == gitfs.Unmerged:
+		about.steps = []step{{"once resolved", "git add -- " + shellQuote(s.here.pathspec(file.Path))}}
+	case file.Reason == gitfs.SkipWorktree:
+		about.steps = []step{{"unmark it", "git update-index --no-skip-worktree -- " + shellQuote(s.here.relative(file.Path))}}
 	}
-	return decision{
-		obstacle: fileObstacle,
-		problem:  s.here.name(file.Path) + ": " + file.Reason.Explain(),
-		steps:    append(steps, s.forgetStep(file, file.Applications)),
-	}
+	about.steps = append(about.steps, s.forgetStep(file, file.Applications))
+	return about
 }
 
 func (s *statusScreen) aboutRewritten(file gitfs.FileStatus) decision {
@@ -112,7 +114,7 @@ func (s *statusScreen) aboutRewritten(file gitfs.FileStatus) decision {
 	var details []string
 	for _, edit := range file.Rewritten[:min(len(file.Rewritten), mostRewritesShown)] {
 		details = append(details, s.excerpt("the patch", green, edit.Added)...)
-		details = append(details, s.excerpt(fmt.Sprint("now, line ", edit.Line), yellow, edit.Now)...)
+		details = append(details, s.excerpt(titleOfRewrite(edit), yellow, edit.Now)...)
 	}
 	if hidden := len(file.Rewritten) - mostRewritesShown; hidden > 0 {
 		details = append(details, "and "+plural(hidden, "more edit"))
@@ -127,6 +129,14 @@ func (s *statusScreen) aboutRewritten(file gitfs.FileStatus) decision {
 			s.forgetStep(file, ids),
 		},
 	}
+}
+
+// titleOfRewrite names no line where none is left, as in a file that has been deleted.
+func titleOfRewrite(edit gitfs.Edit) string {
+	if edit.Now == "" {
+		return "now"
+	}
+	return fmt.Sprint("now, line ", edit.Line)
 }
 
 func (s *statusScreen) aboutOnlyStaged(file gitfs.FileStatus) decision {
@@ -151,7 +161,7 @@ func (s *statusScreen) excerpt(title string, shade colour, text string) []string
 	const titleWidth = len("now, line 1000")
 	lines := slices.Collect(strings.Lines(text))
 	if len(lines) == 0 {
-		return []string{title + padding(title, titleWidth) + " (no lines)"}
+		return []string{title + padding(title, titleWidth) + " (nothing)"}
 	}
 	var excerpt []string
 	for i, line := range lines[:min(len(lines), mostLinesShown)] {
