@@ -38,19 +38,35 @@ func clip(text string, width int) string {
 	return string([]rune(text)[:max(0, width-len(ellipsis))]) + ellipsis
 }
 
-// fitList joins as many items as fit in width, and at least one, and counts the rest.
-func fitList(items []string, width int) string {
-	var fitting string
-	for count := 1; count <= len(items); count++ {
-		list := strings.Join(items[:count], ", ")
-		if count > 1 && widthOf(list) > width {
+// clipStart is clip for a path, whose end says the most.
+func clipStart(text string, width int) string {
+	excess := widthOf(text) - width
+	if excess <= 0 {
+		return text
+	}
+	return ellipsis + string([]rune(text)[min(widthOf(text), excess+len(ellipsis)):])
+}
+
+// fitFiles joins as many names as fit in width, and counts the rest. The first is always there, if need be in part.
+func fitFiles(names []string, width int) string {
+	const shortestName = 16
+	andMore := func(shown int) string {
+		if shown == len(names) {
+			return ""
+		}
+		return fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	fitting := clipStart(names[0], max(shortestName, width-len(andMore(1)))) + andMore(1)
+	for shown := 2; shown <= len(names); shown++ {
+		list := strings.Join(names[:shown], ", ")
+		if widthOf(list) > width {
 			break
 		}
-		if count < len(items) {
-			list += fmt.Sprintf(" and %d more", len(items)-count)
-		}
-		if count == 1 || widthOf(list) <= width {
-			fitting = list
+		if widthOf(list+andMore(shown)) <= width {
+			fitting = list + andMore(shown)
 		}
 	}
 	return fitting

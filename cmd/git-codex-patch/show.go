@@ -28,7 +28,8 @@ func (p *program) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	shown, err := repo.Show(c.Context, gitfs.ShowOptions{Selection: selection, RewriteOptions: rewrites, StageOptions: stageOptions(c)})
+	opts := gitfs.ShowOptions{Selection: selection, RewriteOptions: rewrites, StageOptions: stageOptions(c)}
+	shown, err := repo.Show(c.Context, opts)
 	if err != nil {
 		return err
 	}
@@ -43,11 +44,10 @@ func (p *program) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	outcome.Exact = true // nothing was written
 	outcome.Check = true
 	outcome.Notes = append(outcome.Notes, shown.Notes...)
 	if len(outcome.Changes) == 0 && len(outcome.Notes) == 0 {
-		outcome.summary = []string{"Nothing to show: no uncommitted edit is selected."}
+		outcome.summary = []string{"Nothing to show: a commit of the selected edits would be empty."}
 	}
 	p.out.report = outcome
 	p.out.page(repo.Config)

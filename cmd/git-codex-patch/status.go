@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -39,8 +38,8 @@ func (p *program) status(c *cli.Context) error {
 	return nil
 }
 
-// statusScreen lays out the status. Each of its parts has a file: status_work.go, status_files.go,
-// status_decisions.go and status_next.go. Each folds its list, so that the whole stays within a few screens.
+// statusScreen lays out the status. Each of its parts has a file: status_decisions.go, status_work.go,
+// status_files.go and status_next.go. Each folds its list, so that the whole stays within a few screens.
 type statusScreen struct {
 	*stream
 	width int
@@ -53,11 +52,11 @@ func (s *statusScreen) print(pending *gitfs.Status) {
 	groups := groupApplications(applications)
 	decisions := s.findDecisions(pending)
 
-	s.printHeadline(len(applications), files, len(decisions))
+	s.printHeadline(len(applications), files)
+	s.printDecisions(decisions) // before the lists, since a pager opens at the top
 	s.printWork(groups)
 	s.printFiles(files)
 	s.printUnclaimed(pending.Others, ignored)
-	s.printDecisions(decisions)
 	s.printHeading("Next")
 	s.printSteps("  ", s.nextSteps(groups, files, decisions))
 }
@@ -87,21 +86,17 @@ func withoutIgnoredWork(all []gitfs.PendingApplication, ignored []string) []gitf
 	})
 }
 
-// printHeadline mentions the decisions, since a pager may open with them out of sight.
-func (s *statusScreen) printHeadline(applications int, files []gitfs.FileStatus, decisions int) {
+func (s *statusScreen) printHeadline(applications int, files []gitfs.FileStatus) {
 	if len(files) == 0 {
 		s.printf("No application has edits to commit.\n")
-	} else {
-		var total lineCounts
-		for _, file := range files {
-			total.added += file.Added
-			total.removed += file.Removed
-		}
-		s.printf("Not committed: %s in %s, %s\n", plural(applications, "application"), plural(len(files), "file"), s.paintCounts(total))
+		return
 	}
-	if decisions > 0 {
-		s.printf("%s\n", s.paint(boldRed, fmt.Sprintf("%s to make; see below.", plural(decisions, "decision"))))
+	var total lineCounts
+	for _, file := range files {
+		total.added += file.Added
+		total.removed += file.Removed
 	}
+	s.printf("Not committed: %s in %s, %s\n", plural(applications, "application"), plural(len(files), "file"), s.paintCounts(total))
 }
 
 func (s *statusScreen) printHeading(title string) { s.printf("\n%s\n", s.paint(bold, title)) }
@@ -117,6 +112,6 @@ func (s *statusScreen) printUnclaimed(others, ignored []string) {
 
 func (s *statusScreen) printPaths(title string, paths []string) {
 	if len(paths) > 0 {
-		s.printf("%s%s\n", title, fitList(s.here.names(paths), s.width-widthOf(title)))
+		s.printf("%s%s\n", title, fitFiles(s.here.names(paths), s.width-widthOf(title)))
 	}
 }

@@ -76,7 +76,7 @@ func (s *statusScreen) aboutStopped(application gitfs.PendingApplication) decisi
 	problem := "application " + id + " stopped before it reached "
 	return decision{
 		obstacle: applicationStopped,
-		problem:  problem + fitList(s.here.names(application.NotReached), s.width-len(columnGap+problem)),
+		problem:  problem + fitFiles(s.here.names(application.NotReached), s.width-len(columnGap+problem)),
 		details:  []string{"To finish it, apply the corrected patch, whole or only the rest."},
 		steps: []step{
 			{"take it back", toolCommandLine([]string{"undo", id})},
@@ -182,7 +182,7 @@ func (s *statusScreen) printDecisions(decisions []decision) {
 	if len(decisions) == 0 {
 		return
 	}
-	s.printHeading("To decide")
+	s.printf("\n%s\n", s.paint(boldRed, plural(len(decisions), "decision")+" to make"))
 	for i, decision := range decisions[:min(len(decisions), mostDecisions)] {
 		if i > 0 && i <= mostDecisionsInFull {
 			s.printf("\n")

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"git-codex-patch/gitfs"
 )
 
 const (
 	mostFiles     = 12 // rows in the list of files
-	widestAligned = 34 // a longer name pushes its own row to the right, and no other
+	narrowestName = 20
 	columnGap     = "  "
 )
 
@@ -23,24 +21,23 @@ func (s *statusScreen) printFiles(files []gitfs.FileStatus) {
 		return
 	}
 	shown, folded := foldFiles(files)
-	var nameWidth, countsWidth int
+	var nameWidth, countsWidth, remarksWidth int
+	plain := stream{} // without colours, for measuring
 	for _, file := range shown {
-		if width := widthOf(s.fileName(file)); width <= widestAligned {
-			nameWidth = max(nameWidth, width)
-		}
-		countsWidth = max(countsWidth, widthOf(plainCounts(file)))
+		nameWidth = max(nameWidth, widthOf(s.fileName(file)))
+		countsWidth = max(countsWidth, widthOf(plain.fileCounts(file)))
+		remarksWidth = max(remarksWidth, widthOf(plain.fileRemarks(file)))
 	}
+	room := s.width - len("  M "+columnGap+columnGap) - countsWidth - remarksWidth
+	nameWidth = min(nameWidth, max(narrowestName, room))
 
 	s.printHeading("Files")
 	for _, file := range shown {
 		style := opStyles[file.Op]
-		name := s.fileName(file) + padding(s.fileName(file), nameWidth)
-		counts := plainCounts(file)
-		if !file.Binary {
-			counts = s.paintCounts(lineCounts{file.Added, file.Removed})
-		}
-		counts += padding(plainCounts(file), countsWidth)
-		s.printf("  %s %s  %s  %s\n", s.paint(style.colour, cmp.Or(style.letter, "?")), name, counts, s.describeFile(file))
+		name := clipStart(s.fileName(file), nameWidth)
+		name += padding(name, nameWidth)
+		counts := s.fileCounts(file) + padding(plain.fileCounts(file), countsWidth)
+		s.printf("  %s %s\n", s.paint(style.colour, style.letter), name+columnGap+counts+columnGap+s.fileRemarks(file))
 	}
 	s.printFoldedFiles(folded)
 }
@@ -71,22 +68,22 @@ func (s *statusScreen) fileName(file gitfs.FileStatus) string {
 	return s.here.name(file.Path)
 }
 
-func plainCounts(file gitfs.FileStatus) string {
+func (s *stream) fileCounts(file gitfs.FileStatus) string {
 	if file.Binary {
 		return "binary"
 	}
-	return lineCounts{file.Added, file.Removed}.String()
+	return s.paintCounts(lineCounts{file.Added, file.Removed})
 }
 
-func (s *statusScreen) describeFile(file gitfs.FileStatus) string {
-	remarks := []string{stagingWords[file.Staged]}
-	if file.OwnLines {
-		remarks = append(remarks, s.paint(cyan, "also your lines"))
-	}
+func (s *stream) fileRemarks(file gitfs.FileStatus) string {
+	remarks := stagingWords[file.Staged]
 	if isRefused(file) {
-		remarks = append(remarks, s.paint(red, "to decide"))
+		remarks = s.paint(red, "to decide")
 	}
-	return strings.Join(remarks, ", ")
+	if file.OwnLines {
+		remarks += ", " + s.paint(cyan, "also your lines")
+	}
+	return remarks
 }
 
 func (s *statusScreen) printFoldedFiles(folded []gitfs.FileStatus) {

@@ -15,18 +15,15 @@ const mostArguments = 3
 // step is a command to paste, and what it is for.
 type step struct{ purpose, command string }
 
-// printSteps ends each line with the command, so that it can be copied whole. Where the
-// screen is too narrow for any of them, each command gets a line of its own.
+// printSteps ends each line with the command, so that it can be copied whole. One that would not fit gets a line of its own.
 func (s *statusScreen) printSteps(indent string, steps []step) {
-	var purposeWidth, commandWidth int
+	var purposeWidth int
 	for _, step := range steps {
 		purposeWidth = max(purposeWidth, widthOf(step.purpose))
-		commandWidth = max(commandWidth, widthOf(step.command))
 	}
-	fits := len(indent+": ")+purposeWidth+commandWidth <= s.width
 	for _, step := range steps {
 		gap := padding(step.purpose, purposeWidth) + " "
-		if !fits {
+		if widthOf(indent+step.purpose+":"+gap+step.command) > s.width {
 			gap = "\n" + indent + columnGap
 		}
 		s.printf("%s%s:%s%s\n", indent, step.purpose, gap, s.paint(cyan, step.command))

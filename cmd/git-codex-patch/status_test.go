@@ -94,6 +94,19 @@ func TestStatusStaysShortWithMuchWork(t *testing.T) {
 	}
 }
 
+func TestStatusShortensLongPathsButNotInCommands(t *testing.T) {
+	path := strings.Repeat("folder/", 12) + "name.go"
+	pending := &gitfs.Status{Others: []string{path, path}}
+	file := addWork(pending, gitfs.Application{})
+	file.Path = path
+	file.Reason = gitfs.Overlap
+	pending.Applications[0].Paths = []string{path}
+
+	screen := renderStatus(t, pending)
+	gittest.Equal(t, "the shortened names in:\n"+screen, strings.Count(screen, ellipsis), 3)
+	gittest.Equal(t, "the whole ones in commands", strings.Count(screen, " -- "+path+"\n"), 2)
+}
+
 func TestStatusEscapesWhatItIsGiven(t *testing.T) {
 	const hostile = "\x1b[2J\n\u202e"
 	pending := &gitfs.Status{Others: []string{hostile}}

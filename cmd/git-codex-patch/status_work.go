@@ -51,16 +51,25 @@ func (g group) ids() []int {
 	return ids
 }
 
-// heading gives "Turn 2, label login, model gpt-5". A long label gives way to the rest.
-func (g group) heading(width int) string {
-	const shortestLabel = 12
+// origin has the group's turn and label, and all its models as one.
+func (g group) origin() gitfs.Application {
 	var models []string
 	for _, application := range g {
 		if application.Model != "" && !slices.Contains(models, application.Model) {
 			models = append(models, application.Model)
 		}
 	}
-	origin := gitfs.Application{Turn: g[0].Turn, Label: printable(g[0].Label), Model: strings.Join(models, " and ")}
+	return gitfs.Application{Turn: g[0].Turn, Label: printable(g[0].Label), Model: strings.Join(models, " and ")}
+}
+
+// groupHeading gives "Turn 2, label login, model gpt-5". A long label gives way to the rest.
+// All turns of a conversation have its id as their label, so what the group above has said is not repeated.
+func groupHeading(origin, above gitfs.Application, width int) string {
+	const shortestLabel = 12
+	continues := origin.Turn != 0 && origin.Label != "" && origin.Label == above.Label
+	if continues && origin.Model != "" && origin.Model == above.Model {
+		return fmt.Sprint("Turn ", origin.Turn, ", same label and model")
+	}
 	excess := widthOf(describeOrigin(origin)) - width
 	origin.Label = clip(origin.Label, max(shortestLabel, widthOf(origin.Label)-excess))
 	return capitalise(describeOrigin(origin))
@@ -110,18 +119,23 @@ func (s *statusScreen) workRows(groups []group) []workRow {
 			rows = append(rows, row)
 		}
 	}
+	var above gitfs.Application
 	for _, applications := range groups {
-		rows = append(rows, s.rowsOfGroup(applications, firstWithOwnRow)...)
+		origin := applications.origin()
+		if applications.standsAlone() {
+			row := newWorkRow(applications)
+			row.name = fmt.Sprint("Application ", applications[0].ID)
+			rows = append(rows, row)
+		} else {
+			rows = append(rows, rowsOfGroup(applications, groupHeading(origin, above, s.width), firstWithOwnRow)...)
+		}
+		above = origin
 	}
 	return rows
 }
 
-func (s *statusScreen) rowsOfGroup(applications group, firstWithOwnRow int) []workRow {
-	if applications.standsAlone() {
-		row := newWorkRow(applications)
-		row.name = fmt.Sprint("Application ", applications[0].ID)
-		return []workRow{row}
-	}
+// rowsOfGroup puts the applications with ids below firstWithOwnRow together in one row.
+func rowsOfGroup(applications group, heading string, firstWithOwnRow int) []workRow {
 	var folded group
 	var rows []workRow
 	for _, application := range applications {
@@ -134,7 +148,7 @@ func (s *statusScreen) rowsOfGroup(applications group, firstWithOwnRow int) []wo
 	if len(folded) > 0 {
 		rows = slices.Insert(rows, 0, newWorkRow(folded))
 	}
-	rows[0].heading = applications.heading(s.width)
+	rows[0].heading = heading
 	return rows
 }
 
@@ -167,11 +181,11 @@ func (s *statusScreen) printWork(groups []group) {
 func (s *statusScreen) describeWork(row workRow, width int) string {
 	names := s.here.names(row.paths)
 	if len(row.remarks) == 0 {
-		return fitList(names, width)
+		return fitFiles(names, width)
 	}
 	remarks := "(" + strings.Join(row.remarks, ", ") + ")"
 	if len(names) == 0 {
 		return s.paint(red, remarks)
 	}
-	return fitList(names, width-widthOf(" "+remarks)) + " " + s.paint(red, remarks)
+	return fitFiles(names, width-widthOf(" "+remarks)) + " " + s.paint(red, remarks)
 }
