@@ -42,8 +42,8 @@ func interrupt(t *testing.T, rounds int, signals []syscall.Signal, checkBeforeUn
 			roundsWithWrites++
 		}
 		checkBeforeUndo(r)
-		output, err := tool(r, "undo").CombinedOutput()
-		if err != nil && !strings.Contains(string(output), "no application to undo") {
+		output, err := tool(r, "undo", "--json").CombinedOutput()
+		if err != nil && !strings.Contains(string(output), `"code":"nothing-to-undo"`) {
 			t.Fatalf("round %d: %s", round, output)
 		}
 		gittest.Same(t, fmt.Sprint("round ", round), r.State(), start)
