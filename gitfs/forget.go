@@ -37,7 +37,7 @@ func (r *Repository) Forget(ctx context.Context, selection Selection) ([]Edit, e
 		if len(edits) == 0 {
 			continue
 		}
-		rec.AllForgotten = len(edits) == len(all)
+		rec.AllForgotten = len(edits) == len(all) && len(rec.UndoneEdits) == 0
 		rec.Forgotten = append(rec.Forgotten, survey.RecordedAs(edits)...)
 		if err := rec.Save(); err != nil {
 			return nil, failure.Wrap(CodeRecord, "change the record", err)

@@ -152,6 +152,8 @@ func stateOf(found *survey.Survey, rec *record.Record) State {
 		return Forgotten
 	case len(rec.UndoneEdits) > 0 && (!claimsAny || state == claims.Absent):
 		return Undone
+	case !claimsAny && len(rec.Forgotten) > 0:
+		return Forgotten
 	case !claimsAny:
 		return Absent
 	case rec.Open && state == claims.Uncommitted:

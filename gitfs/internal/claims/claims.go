@@ -41,8 +41,8 @@ type Step struct {
 	Application, Hook int
 	// SameHead is set if HEAD is where it was then, so that no commit can hold the step.
 	SameHead bool
-	// Undone is set if all of it has been taken back. Its moves still tell which names a file has had.
-	Undone bool
+	// Disowned is set if all of it has been undone or forgotten. Its moves still tell which names a file has had.
+	Disowned bool
 	// Changes happen at once, as the two moves of a swap do.
 	Changes []Change
 }

@@ -32,7 +32,7 @@ func (f *follower) step(step Step) error {
 	// All files are found before any is moved, as a swap needs.
 	subjects := make([]*File, len(step.Changes))
 	for i, change := range step.Changes {
-		if step.Undone && change.From == "" {
+		if step.Disowned && change.From == "" {
 			continue
 		}
 		var err error
@@ -42,7 +42,7 @@ func (f *follower) step(step Step) error {
 		}
 	}
 	for _, change := range step.Changes {
-		if change.Overwritten != nil && !step.Undone {
+		if change.Overwritten != nil && !step.Disowned {
 			if err := f.overwrite(step, change); err != nil {
 				return err
 			}
@@ -58,7 +58,7 @@ func (f *follower) step(step Step) error {
 		}
 		change := step.Changes[i]
 		f.place(file, change.Path)
-		if step.Undone {
+		if step.Disowned {
 			continue
 		}
 		if err := file.weaveIn(step, change, f.input.Memory); err != nil {

@@ -99,7 +99,7 @@ func (g *group) unreadable(err error, memory func(Key) Memory) *File {
 	for _, step := range g.steps {
 		for _, change := range step.Changes {
 			key := Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: anyEdit}
-			if step.Undone || memory(key) == Disowned {
+			if step.Disowned || memory(key) == Disowned {
 				continue
 			}
 			edit := &Edit{Key: key, Op: patch.Update, State: Rewritten, file: file}

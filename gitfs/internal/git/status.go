@@ -17,6 +17,12 @@ func (c Client) ChangedPaths(ctx context.Context) (map[string]bool, error) {
 	return changed, err
 }
 
+// UntrackedPaths lists the files that are neither tracked nor ignored.
+func (c Client) UntrackedPaths(ctx context.Context) ([]string, error) {
+	listing, err := c.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return splitAtNUL(listing), err
+}
+
 // TrackedFilesNamed lists the tracked files, in any folder, whose name is name in any case. name must have no wildcard.
 func (c Client) TrackedFilesNamed(ctx context.Context, name string) ([]string, error) {
 	listing, err := c.run(ctx, "ls-files", "-z", "--", ":(top,glob,icase)**/"+name)

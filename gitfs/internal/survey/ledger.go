@@ -113,10 +113,8 @@ func (l *Ledger) wasDoneWith(id int) bool {
 
 func (l *Ledger) isDoneWith(id int) bool { return l.isOnSameBranch && l.wasDoneWith(id) }
 
-// isLive reports whether rec may have a part in the next commit. An undone move does, since it tells a file's names.
-func (l *Ledger) isLive(rec *record.Record) bool {
-	return rec.Undoes == 0 && !rec.AllForgotten && !l.isDoneWith(rec.ID)
-}
+// isLive reports whether rec may have a part in the next commit.
+func (l *Ledger) isLive(rec *record.Record) bool { return rec.Undoes == 0 && !l.isDoneWith(rec.ID) }
 
 func (l *Ledger) those(test func(*record.Record) bool) []*record.Record {
 	return slices.DeleteFunc(slices.Clone(l.Records), func(rec *record.Record) bool { return !test(rec) })

@@ -63,8 +63,6 @@ func (l *Ledger) memory(key claims.Key) claims.Memory {
 	rec := l.byID[id]
 	memory, known := l.remembered[key]
 	switch {
-	case rec.AllForgotten:
-		return claims.Disowned
 	case known:
 		return memory
 	case rec.Undoes != 0:
@@ -137,7 +135,9 @@ func (s *Survey) noteIn(seen *record.Seen, rec *record.Record, taken map[*claims
 	}
 	committed := those(func(e *claims.Edit) bool { return e.State == claims.Committed || taken[e] })
 	isAllCommitted := len(edits) > 0 && len(committed) == len(edits)
-	if rec.ID <= seen.Newest && (isAllCommitted || rec.Undone && !hasMove(rec)) {
+	// A move that claims nothing any more still tells which names a file has had.
+	isDisowned := (rec.Undone || rec.AllForgotten) && !hasMove(rec)
+	if rec.ID <= seen.Newest && (isAllCommitted || isDisowned) {
 		return
 	}
 

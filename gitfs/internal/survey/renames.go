@@ -18,27 +18,18 @@ type departure struct {
 	last *claims.Version
 	// since is a commit that lacks the new name, if the user has given the file one.
 	since string
+	// wasGone is set for an added file that an earlier look has missed too. Most were reset away, and get only a quick search.
+	wasGone bool
 }
 
-// findRenames looks among the files that git has been given for those that the user has moved. It adds them to read.
+// findRenames looks among the new files that are not ignored for those that the user has moved. It adds them to read.
 func (s *Surveyor) findRenames(ctx context.Context, ledger *Ledger, steps []claims.Step, read *onDisk) (map[string]string, error) {
 	departures, madeByApplications := departuresIn(ledger, steps, read)
 	if len(departures) == 0 {
 		return nil, nil
 	}
-	candidates := map[string]bool{}
-	isAsked := map[string]bool{}
-	for _, left := range departures {
-		if isAsked[left.since] {
-			continue
-		}
-		isAsked[left.since] = true
-		added, _ := s.Git.PathsAddedSince(ctx, left.since) // that commit may have been pruned
-		for _, name := range added {
-			candidates[name] = !madeByApplications[name]
-		}
-	}
-	maps.DeleteFunc(candidates, func(_ string, isCandidate bool) bool { return !isCandidate })
+	candidates := s.newPaths(ctx, departures)
+	maps.DeleteFunc(candidates, func(name string, _ bool) bool { return madeByApplications[name] })
 	if len(candidates) == 0 {
 		return nil, nil
 	}
@@ -61,12 +52,37 @@ func (s *Surveyor) findRenames(ctx context.Context, ledger *Ledger, steps []clai
 	return renamed, ctx.Err()
 }
 
+// newPaths lists those that the departures may have gone to, with git mv or without git.
+func (s *Surveyor) newPaths(ctx context.Context, departures map[string]departure) map[string]bool {
+	starts := map[string]bool{}
+	anyIsRecent := false
+	for _, left := range departures {
+		starts[left.since] = true
+		anyIsRecent = anyIsRecent || !left.wasGone
+	}
+	var all []string
+	for since := range starts {
+		added, _ := s.Git.PathsAddedSince(ctx, since) // that commit may have been pruned
+		all = append(all, added...)
+	}
+	if anyIsRecent {
+		untracked, _ := s.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
+		all = append(all, untracked...)
+	}
+
+	paths := make(map[string]bool, len(all))
+	for _, name := range all {
+		paths[name] = true
+	}
+	return paths
+}
+
 // departuresIn also returns the paths at which applications have put a file, where the user's cannot be.
 func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures map[string]departure, made map[string]bool) {
 	departures = map[string]departure{}
 	made = map[string]bool{}
 	for _, step := range steps {
-		if step.Undone {
+		if step.Disowned {
 			continue
 		}
 		for _, change := range step.Changes {
@@ -80,19 +96,18 @@ func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures
 				delete(departures, change.Path)
 				continue
 			}
-			departures[change.Path] = departure{last: change.After, since: ledger.renamesSince(step, change)}
+			departures[change.Path] = ledger.departureOf(step, change)
 		}
 	}
 	return departures, made
 }
 
-// renamesSince saves a search of its own for each added file that was reset away long ago.
-func (l *Ledger) renamesSince(step claims.Step, change claims.Change) string {
+func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
 	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
 	if change.Before == nil && l.memory(key) == claims.WasGone {
-		return l.Head.Commit
+		return departure{last: change.After, since: l.Head.Commit, wasGone: true}
 	}
-	return l.byID[step.Application].Head
+	return departure{last: change.After, since: l.byID[step.Application].Head}
 }
 
 // likeliest puts first the candidates that have kept the name or the folder of a file that has gone.

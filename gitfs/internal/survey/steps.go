@@ -20,7 +20,7 @@ func stepsOf(records []*record.Record, head refs.Head) []claims.Step {
 	}
 	var own, hooked []timed
 	for _, rec := range records {
-		step := claims.Step{Application: rec.ID, SameHead: rec.Head == head.Commit, Undone: rec.Undone}
+		step := claims.Step{Application: rec.ID, SameHead: rec.Head == head.Commit, Disowned: rec.Undone || rec.AllForgotten}
 		step.Changes = changesOf(rec, rec.Files)
 		own = append(own, timed{step, rec.ID - 1})
 		for i, h := range rec.Hooked {
