@@ -30,10 +30,8 @@ func (p *program) choose(
 	if len(edits) == 0 {
 		return selection, false, p.nothingToChoose(c.Command.Name, purpose)
 	}
-	applications, err := repo.Log(c.Context)
-	if err != nil {
-		return selection, false, err
-	}
+	// The log only adds labels. If another record is damaged, it is for the operation to say whether that matters.
+	applications, _ := repo.Log(c.Context)
 
 	questions := interview{
 		screen:     p.out.questionStream(),
