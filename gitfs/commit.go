@@ -76,7 +76,7 @@ func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Res
 	result, err := t.commit(ctx, plan, outcomes, opts)
 	if err == nil {
 		changed, _ := changedPaths() // it is only for a note
-		result.Notes = append(result.Notes, t.leftOutNotes(outcomes, changed)...)
+		result.Notes = slices.Concat(result.Notes, t.leftOutNotes(outcomes, changed), t.waitingNotes())
 	}
 	return result, err
 }

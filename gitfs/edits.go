@@ -70,6 +70,9 @@ func (r *Repository) Edits(ctx context.Context, selection Selection, purpose Pur
 		if err != nil {
 			return nil, err
 		}
+		if target.newest().Undoes != 0 {
+			return nil, onlyWhole(target.newest())
+		}
 		return listEdits(target.survey, func(e *claims.Edit) bool { return target.edits[e] && e.IsUndoable() }), nil
 	}
 	t, err := newTaking(ctx, ws, selection, RewriteOptions{}, StageOptions{})

@@ -24,7 +24,9 @@ type Application struct {
 	State State `json:"state"`
 	// Undoes is the id of the record that this one takes back, if it is an undo.
 	Undoes int `json:"undoes,omitempty"`
-	// Commits are those that this tool made of it.
+	// Undone are the ids of all that it takes back, if that is more than one.
+	Undone []int `json:"undone,omitempty"`
+	// Commits are those that this tool made of it, if they are on the branch.
 	Commits []string `json:"commits,omitempty"`
 	// Changes has an entry for each file.
 	Changes []RecordedChange `json:"changes"`
@@ -133,8 +135,13 @@ func describeApplication(found *survey.Survey, rec *record.Record) Application {
 		ID: rec.ID, Time: rec.Time, State: stateOf(found, rec), Undoes: rec.Undoes, Changes: changesOf(rec),
 		Label: rec.Label, Turn: rec.Turn, Model: rec.Model, Source: FromPatch,
 	}
-	if application.State == Committed && rec.Commit != nil {
+	if application.State == Committed && rec.Commit != nil && found.IsOnBranch(rec.Commit.Tip()) {
 		application.Commits = slices.Clone(rec.Commit.New)
+	}
+	if len(rec.Parts) > 1 {
+		for _, part := range rec.Parts {
+			application.Undone = append(application.Undone, part.ID)
+		}
 	}
 	return application
 }

@@ -58,6 +58,9 @@ func (r *Repository) Show(ctx context.Context, opts ShowOptions) (*Shown, error)
 		return nil, err
 	}
 	shown := &Shown{Notes: slices.Concat(damageNotes(t.survey), refusalNotes("not shown: ", refusals), barrierNotes(plan), t.ignoredNotes())}
+	for _, stopped := range t.stoppedHalfway(outcomes, "commit") {
+		shown.Notes = append(shown.Notes, stopped.Message)
+	}
 	shown.Delta, err = asGitStoresIt(ctx, ws, plan, t.survey.InHead)
 	return shown, err
 }

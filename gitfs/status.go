@@ -169,7 +169,7 @@ func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
 	}
 	status.Binary = file.IsBinary()
 	status.OwnLines = file.HasOwnLines()
-	status.Rewritten = describeEdits(file, those(edits, func(e *claims.Edit) bool { return e.State == claims.Rewritten }))
+	status.Rewritten = describeEdits(file, those(edits, func(e *claims.Edit) bool { return e.State == claims.Rewritten && !e.FollowsRewritten() }))
 	switch {
 	case o.From == o.Path && o.From == "" && file.IsAdded(), o.From == "" && o.Path != "":
 		status.Op = patch.Add

@@ -1,6 +1,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -40,7 +41,7 @@ func newTaking(ctx context.Context, ws *workspace, selection Selection, rewrites
 	t := &taking{ws: ws, rewrites: rewrites, opts: opts}
 	t.applications, err = selection.applicationsIn(ledger)
 	if err != nil {
-		return nil, errors.Join(append(ledger.Damaged, err)...)
+		return nil, cmp.Or(errors.Join(ledger.Damaged...), err) // what is missing may be what is damaged
 	}
 	t.survey, err = ws.surveyor.All(ctx, ledger)
 	if err != nil {

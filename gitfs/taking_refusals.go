@@ -29,7 +29,8 @@ func worthTelling(outcomes []claims.Outcome, selected chosen) []claims.Refusal {
 	for _, o := range outcomes {
 		var own []claims.Refusal
 		for _, refusal := range o.Refusals {
-			if refusal.Obstacle == claims.Depends && selected[refusal.Other] {
+			follows := refusal.Obstacle == claims.IsRewritten && refusal.Edit.FollowsRewritten()
+			if follows || refusal.Obstacle == claims.Depends && selected[refusal.Other] {
 				consequences = append(consequences, refusal)
 			} else {
 				own = append(own, refusal)

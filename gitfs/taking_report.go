@@ -68,31 +68,37 @@ func blobToCommit(ctx context.Context, ws *workspace, basis stage.Basis, t patch
 // leftOutNotes names all that stays out of a commit of outcomes. changed holds the paths that git status lists.
 func (t *taking) leftOutNotes(outcomes []claims.Outcome, changed map[string]bool) []string {
 	var mixed, partlyBack []string
-	var waiting []*claims.Edit
 	for _, o := range outcomes {
 		file := o.File
 		if len(o.Edits) > 0 && !o.IsAsInWorktree && file.HasOwnLines() {
 			mixed = append(mixed, file.Name())
 		}
 		for _, e := range file.Edits {
-			if e.IsStillToCommit() && !t.edits[e] && !t.ignored[file] {
-				waiting = append(waiting, e)
-			}
 			if e.PartlyBack && t.edits[e] {
 				partlyBack = append(partlyBack, file.Name())
 			}
 		}
 	}
-	notes := slices.Concat(
+	return slices.Concat(
 		noteAbout("left out your own lines, which stay as they are, in", mixed),
 		noteAbout("left out, as no application made these changes", t.othersAmong(changed)),
 		noteAbout("left out an edit that was gone and has come back changed, so that it counts as yours, in", slices.Compact(partlyBack)),
 		t.ignoredNotes(),
 	)
-	if len(waiting) > 0 {
-		notes = append(notes, "still uncommitted: "+nameApplications(applicationsOf(waiting)))
+}
+
+// waitingNotes names the applications with uncommitted edits that are not selected.
+func (t *taking) waitingNotes() []string {
+	var waiting []*claims.Edit
+	for _, file := range t.survey.Files {
+		if !t.ignored[file] {
+			waiting = append(waiting, those(file.Edits, func(e *claims.Edit) bool { return e.IsStillToCommit() && !t.edits[e] })...)
+		}
 	}
-	return notes
+	if len(waiting) == 0 {
+		return nil
+	}
+	return []string{"still uncommitted: " + nameApplications(applicationsOf(waiting))}
 }
 
 // othersAmong returns those of the changed paths in which no application has anything pending.

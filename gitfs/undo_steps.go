@@ -201,7 +201,11 @@ func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patc
 	e := refusal.Edit
 	file := e.File()
 	id := e.Key.Application
-	forced := fmt.Sprintf("'git codex-patch undo --force %d' gives that up; undoing that undo brings it back", id)
+	command := "git codex-patch undo --force " + idsOf(target.records)
+	if slices.ContainsFunc(target.records, func(rec *record.Record) bool { return !target.isWhole(rec) }) {
+		command = ws.commandFor(fmt.Sprint("undo --force ", id), file)
+	}
+	forced := "to give that up, which can itself be undone: " + command
 	switch refusal.Obstacle {
 	case claims.IsRewritten:
 		return failure.New(CodeConflict, file.Name(), "nothing was undone, since "+describeRewrite(e), forced)
@@ -214,8 +218,8 @@ func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patc
 				last = slices.Max(append(applicationsOf(those(related.Edits, (*claims.Edit).IsUndoable)), last))
 			}
 		}
-		command := ws.commandFor("undo "+idRange(min(id, other), last), file, refusal.Other.File())
-		return failure.New(CodeConflict, file.Name(), message, "to take back both in this file: "+command)
+		both := ws.commandFor("undo "+idRange(min(id, other), last), file, refusal.Other.File())
+		return failure.New(CodeConflict, file.Name(), message, "to take back both in this file: "+both)
 	case claims.Unreadable:
 		unreadable := failure.New(CodeRecord, file.Name(), "cannot undo: "+file.Err.Error(), "")
 		unreadable.Err = file.Err

@@ -1,6 +1,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,7 +130,7 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 	named, err := selection.applicationsIn(ledger)
 	if err != nil {
 		refusal := Failures(err)[0]
-		return undoTarget{}, errors.Join(append(ledger.Damaged, nothingToUndo(refusal.Message, refusal.Hint))...)
+		return undoTarget{}, cmp.Or(errors.Join(ledger.Damaged...), nothingToUndo(refusal.Message, refusal.Hint))
 	}
 	target, err := undoableAmong(ledger, named)
 	if err != nil {
@@ -152,7 +153,7 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 		return undoTarget{}, err
 	}
 	if target.newest().Undoes != 0 && selection.namesPart() {
-		return undoTarget{}, nothingToUndo("an undo can only be undone whole", fmt.Sprintf("use 'git codex-patch undo %d'", target.newest().ID))
+		return undoTarget{}, onlyWhole(target.newest())
 	}
 	target.edits, err = selection.editsIn(ctx, ws, target.survey, all)
 	return target, err
@@ -192,6 +193,10 @@ func redoHint(ledger *survey.Ledger, undone *record.Record) string {
 // It reports whether there were any.
 func (ws *workspace) clearLeftovers(rec *record.Record) bool {
 	return ws.turn != nil && ws.recorder.ClearLeftovers(rec)
+}
+
+func onlyWhole(undo *record.Record) error {
+	return nothingToUndo("an undo can only be undone whole", fmt.Sprintf("use 'git codex-patch undo %d'", undo.ID))
 }
 
 func nothingToUndo(message, hint string) error {

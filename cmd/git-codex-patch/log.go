@@ -101,6 +101,9 @@ func describeState(application gitfs.Application) string {
 	state := string(application.State)
 	if application.Undoes != 0 {
 		state = fmt.Sprintf("undo of %d", application.Undoes)
+		if len(application.Undone) > 0 {
+			state = "undo of " + nameApplications(application.Undone)
+		}
 		if application.State == gitfs.Undone {
 			state += ", undone"
 		}

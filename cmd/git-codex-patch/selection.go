@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -90,7 +91,7 @@ func hintForBadID(word string) string {
 	isNumeric := strings.Trim(word, "0123456789.") == ""
 	switch {
 	case err == nil, !isNumeric && strings.ContainsAny(word, "/.*"):
-		return "to select a path, put -- before it: -- " + shellQuote(word)
+		return "to select a path, put -- before it: -- " + quote.Word(word)
 	case strings.Contains(word, rangeSeparator):
 		return "a range is FIRST..LAST, with both ids and the lower one first"
 	default:

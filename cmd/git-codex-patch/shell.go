@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,33 +9,6 @@ import (
 	"git-codex-patch/gitfs/quote"
 )
 
-// shellQuote makes word safe to paste into a shell, and leaves it bare where it already is.
-func shellQuote(word string) string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@"
-	switch {
-	case word != "" && strings.Trim(word, harmless) == "":
-		return word
-	case printable(word) != word, strings.Contains(word, "\t"):
-		return escapeForShell(word)
-	default:
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-}
-
-// escapeForShell uses $'...', the only form in which a control character survives being shown and copied.
-func escapeForShell(word string) string {
-	var escaped []byte
-	for _, character := range []byte(word) {
-		isPlain := character >= ' ' && character <= '~'
-		if isPlain && !strings.ContainsRune(`'\!`, rune(character)) {
-			escaped = append(escaped, character)
-		} else {
-			escaped = fmt.Appendf(escaped, `\%03o`, character)
-		}
-	}
-	return "$'" + string(escaped) + "'"
-}
-
 // toolCommandLine is a command line of this program, ready to paste. words are quoted already.
 func toolCommandLine(words []string, pathspecs ...string) string {
 	line := slices.Concat([]string{"git", "codex-patch"}, words)
@@ -44,7 +16,7 @@ func toolCommandLine(words []string, pathspecs ...string) string {
 		line = append(line, endOfOptions)
 	}
 	for _, pathspec := range pathspecs {
-		line = append(line, shellQuote(pathspec))
+		line = append(line, quote.Word(pathspec))
 	}
 	return strings.Join(line, " ")
 }
@@ -71,8 +43,7 @@ func currentFolder(root string) folder {
 
 // relative turns a path from the top of the worktree into one from the folder.
 func (f folder) relative(path string) string {
-	relative, _ := filepath.Rel(string(f), filepath.FromSlash(path)) // both lie under the top
-	relative = filepath.ToSlash(relative)
+	relative := quote.Relative(string(f), path)
 	if strings.HasSuffix(path, "/") { // as git status marks an untracked folder
 		relative += "/"
 	}
@@ -91,13 +62,7 @@ func (f folder) names(paths []string) []string {
 }
 
 // pathspec matches path and no other, even if it is called [id].tsx or :memo.
-func (f folder) pathspec(path string) string {
-	relative := f.relative(path)
-	if strings.ContainsAny(relative, `*?[\`) || strings.HasPrefix(relative, ":") {
-		return ":(literal)" + relative
-	}
-	return relative
-}
+func (f folder) pathspec(path string) string { return quote.Pathspec(string(f), path) }
 
 // excluding is a pathspec that leaves out path and no other.
 func (f folder) excluding(path string) string {

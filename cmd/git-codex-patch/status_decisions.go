@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 const (
@@ -101,9 +102,9 @@ func (s *statusScreen) aboutReason(file gitfs.FileStatus) decision {
 	case file.Reason.Remedy() != "":
 		about.steps = []step{s.fileStep("take it whole", file, "commit", file.Reason.Remedy())}
 	case file.Reason == gitfs.Unmerged:
-		about.steps = []step{{"once resolved", "git add -- " + shellQuote(s.here.pathspec(file.Path))}}
+		about.steps = []step{{"once resolved", "git add -- " + quote.Word(s.here.pathspec(file.Path))}}
 	case file.Reason == gitfs.SkipWorktree:
-		about.steps = []step{{"unmark it", "git update-index --no-skip-worktree -- " + shellQuote(s.here.relative(file.Path))}}
+		about.steps = []step{{"unmark it", "git update-index --no-skip-worktree -- " + quote.Word(s.here.relative(file.Path))}}
 	}
 	about.steps = append(about.steps, s.forgetStep(file, file.Applications))
 	return about

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 // mostArguments is how many ids, ranges or files a command names before it is too long to read.
@@ -136,7 +137,7 @@ func (g group) selection(all []group) []string {
 	case g[0].Turn != 0 && sameTurn == 1:
 		return []string{"--turn", strconv.Itoa(g[0].Turn)}
 	case g[0].Label != "" && sameLabel == 1:
-		return []string{"--label", shellQuote(g[0].Label)}
+		return []string{"--label", quote.Word(g[0].Label)}
 	default:
 		return idWords(g.ids())
 	}

@@ -8,6 +8,7 @@ import (
 
 	"git-codex-patch/gitfs"
 	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -121,7 +122,7 @@ func TestStatusEscapesWhatItIsGiven(t *testing.T) {
 func TestAQuotedWordComesBackFromTheShell(t *testing.T) {
 	r := gittest.Folder(t)
 	for _, word := range []string{"", "plain", "a b", "it's", "$HOME `x` !!", "~", "a\nb\t'\\", "\xff\x1b1", "é"} {
-		quoted := shellQuote(word)
+		quoted := quote.Word(word)
 		gittest.Equal(t, "as shown", printable(quoted), quoted)
 		gittest.Equal(t, quoted, r.Run(r.Command("bash", "-c", "printf %s "+quoted)), word)
 	}

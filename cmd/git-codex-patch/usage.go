@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -40,7 +41,7 @@ func unknownCommand(args []string) error {
 		if isPatchText(arg) {
 			words[i] = "PATCH-TEXT"
 		} else {
-			words[i] = shellQuote(arg)
+			words[i] = quote.Word(arg)
 		}
 	}
 	return usageError(noCommandMessage, "to apply it, run: git codex-patch apply "+strings.Join(words, " "))

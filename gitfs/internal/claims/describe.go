@@ -100,7 +100,22 @@ func lastLines(text string, count int) string {
 }
 
 // Size counts the lines that the edit added and removed.
-func (e *Edit) Size() (added, removed int) { return len(e.added), len(e.removed) }
+func (e *Edit) Size() (added, removed int) { return countOf(e.added), countOf(e.removed) }
+
+func countOf(lines []*line) (count int) {
+	for _, l := range lines {
+		count += l.visibleCount()
+	}
+	return count
+}
+
+// visibleCount leaves out a line that only stands for content; see [opaquePrefix].
+func (l *line) visibleCount() int {
+	if strings.HasPrefix(l.text, opaquePrefix) || strings.HasPrefix(l.text, utf16Prefix) {
+		return l.count() - 1
+	}
+	return l.count()
+}
 
 // File is the one that the edit is in.
 func (e *Edit) File() *File { return e.file }

@@ -71,12 +71,13 @@ type draft struct {
 	tree    Tree
 	held    []bool // by place in the weave
 	outcome Outcome
+	isDone  map[*Edit]bool // those of the outcome
 	// like is the version whose mode and access a file gets if the tree has none.
 	like *Version
 }
 
 func newDraft(f *File, t Tree) *draft {
-	d := &draft{file: f, tree: t, held: make([]bool, len(f.weave.lines)), like: f.version(t)}
+	d := &draft{file: f, tree: t, held: make([]bool, len(f.weave.lines)), like: f.version(t), isDone: map[*Edit]bool{}}
 	d.outcome = Outcome{File: f, From: f.paths[t], Path: f.paths[t]}
 	for i, l := range f.weave.lines {
 		d.held[i] = l.in(t)
@@ -94,6 +95,11 @@ func (d *draft) set(lines []*line, held bool) {
 
 func (d *draft) isEmpty() bool { return !slices.Contains(d.held, true) }
 
+func (d *draft) note(e *Edit) {
+	d.outcome.Edits = append(d.outcome.Edits, e)
+	d.isDone[e] = true
+}
+
 func (d *draft) refuse(refusal Refusal) { d.outcome.Refusals = append(d.outcome.Refusals, refusal) }
 
 func (d *draft) matches(t Tree) bool {
@@ -108,13 +114,13 @@ func (d *draft) finish() Outcome {
 	}
 	for _, l := range f.weave.lines {
 		if d.holds(l) && !l.in(d.tree) {
-			o.Added += l.count()
+			o.Added += l.visibleCount()
 		} else if !d.holds(l) && l.in(d.tree) {
-			o.Removed += l.count()
+			o.Removed += l.visibleCount()
 		}
 	}
 	o.IsAsInWorktree = d.matches(Worktree) && (o.Path == "") == (f.paths[Worktree] == "")
-	isUnchanged := o.From != "" && o.Added+o.Removed == 0 && d.like == f.version(d.tree)
+	isUnchanged := o.From != "" && d.matches(d.tree) && d.like == f.version(d.tree)
 	if o.Path == "" || isUnchanged {
 		return *o
 	}
@@ -122,6 +128,11 @@ func (d *draft) finish() Outcome {
 	var err error
 	o.Content, err = d.content()
 	if o.Content != nil {
+		// One patch may have written again what another removed.
+		if d.like == f.version(d.tree) && d.like.hasBytesOf(o.Content) {
+			o.Content = nil
+			o.Added, o.Removed = 0, 0
+		}
 		return *o
 	}
 	refusal := Refusal{Edit: f.Edits[len(f.Edits)-1], Obstacle: Overlaps}

@@ -4,7 +4,8 @@ import "git-codex-patch/patch"
 
 // IsOnlyStaged reports whether the index holds something of the edit that neither the worktree nor HEAD does.
 func (e *Edit) IsOnlyStaged() bool {
-	if !e.mayHaveLeftovers() {
+	// What becomes of a rewritten one is for the user to decide.
+	if !e.mayHaveLeftovers() || e.State == Rewritten {
 		return false
 	}
 	added, removed := e.leftovers()

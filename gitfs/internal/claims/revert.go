@@ -26,11 +26,11 @@ func Revert(files []*File, t Tree, undoing Undoing) []Outcome {
 
 // restoresItsCopy reports whether the path that a file goes back to holds just that file already, as when a move was cut short.
 func (o Outcome) restoresItsCopy(t Tree) bool {
-	result := o.File.version(t)
+	occupant := o.File.trees.versions[t][o.Path]
 	if o.Content != nil {
-		result, _ = VersionOf(o.Content) // one that cannot be read is like no other
+		return occupant.hasBytesOf(o.Content)
 	}
-	return result != nil && result.identity() == o.File.trees.versions[t][o.Path].identity()
+	return occupant.identity() == o.File.version(t).identity()
 }
 
 func (f *File) revert(t Tree, undoing Undoing) Outcome {
@@ -100,11 +100,11 @@ func (d *draft) bringBackDeletedFile(e *Edit) {
 // remainingSuccessor returns a later edit that builds on e, is in the worktree, and is not being undone.
 func (d *draft) remainingSuccessor(e *Edit) *Edit {
 	remains := func(later *Edit) bool {
-		return later.presence[Worktree].there && !slices.Contains(d.outcome.Edits, later)
+		return (later.presence[Worktree].there || later.State == Rewritten) && !d.isDone[later]
 	}
-	for _, l := range e.linesFor(Worktree) {
-		if later := l.successor(Worktree); later != nil && !l.in(Worktree) && remains(later) {
-			return later
+	for _, l := range allForms(e.added) {
+		if at := slices.IndexFunc(l.removedBy, remains); at >= 0 && !l.in(Worktree) {
+			return l.removedBy[at]
 		}
 	}
 	for _, later := range slices.Backward(d.file.Edits) {
@@ -123,6 +123,12 @@ func (d *draft) remainingSuccessor(e *Edit) *Edit {
 // revertInIndex puts back only lines that git has had, since the others may be from an untracked or ignored file.
 func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 	f := d.file
+	// A later edit of these lines that the worktree has lost would be left in the index with nothing under it.
+	for _, l := range e.linesFor(Index) {
+		if later := l.successor(Index); later != nil && !l.in(Index) && !d.isDone[later] && later.State == Absent {
+			d.revertInIndex(later, undoing)
+		}
+	}
 	inHead, _ := e.oldLines(heldIn(Head))
 	_, others := e.oldLines(func(l *line) bool { return l.in(Head) || l.in(Index) })
 	known := those(others, func(l *line) bool {
@@ -151,7 +157,7 @@ func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 // takeOut removes what e added, and brings back restored.
 func (d *draft) takeOut(e *Edit, restored []*line) {
 	o := &d.outcome
-	o.Edits = append(o.Edits, e)
+	d.note(e)
 	d.set(allForms(e.added), false)
 	for _, l := range restored {
 		// The user may have put the line back already, and a formatter may have been over it.

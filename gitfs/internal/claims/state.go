@@ -42,9 +42,12 @@ func (f *File) decideStates() {
 	f.look(Head, f.standingIn(Head), acceptInCommit)
 	f.look(Worktree, f.standingIn(Worktree), acceptInWorktree)
 	f.look(Index, f.standingIn(Index), acceptInIndex)
+	isAsInHead := f.paths[Worktree] == f.paths[Head] && f.version(Worktree).identity() == f.version(Head).identity()
+	isAsInHead = isAsInHead && len(f.copies[Head]) == 0
 	for _, e := range slices.Backward(f.Edits) {
 		e.State = e.decideState()
-		e.Moot = e.State == Uncommitted && !e.changesHead() && !e.anySuccessor((*Edit).IsStillToCommit)
+		makesDifference := !isAsInHead && (e.changesHead() || e.anySuccessor((*Edit).IsStillToCommit))
+		e.Moot = e.State == Uncommitted && !makesDifference
 		e.PartlyBack = e.State == Absent && e.hasLapsed && e.presence[Worktree].isMostlyThere && e.changesHead()
 	}
 	// A patch that removes an earlier one's line has gone into the commit that holds the rest of that one.
@@ -133,8 +136,15 @@ func (e *Edit) isRewritten() bool {
 	if e.findRewrite(isUncommitted).found {
 		return true
 	}
-	isAllReplaced := len(e.added) > 0 && !anyIn(e.linesFor(Worktree), Worktree)
-	return isAllReplaced && e.anySuccessor(func(later *Edit) bool { return later.State == Rewritten })
+	return e.FollowsRewritten()
+}
+
+// FollowsRewritten reports whether all of the edit's lines were replaced by later edits, of which one is rewritten.
+func (e *Edit) FollowsRewritten() bool {
+	lines := e.linesFor(Worktree)
+	isReplaced := func(l *line) bool { return !l.in(Worktree) && l.lastRemover() != nil && l.lastRemover().IsPending() }
+	isRewritten := func(l *line) bool { return l.lastRemover().State == Rewritten }
+	return len(those(lines, isReplaced)) == len(lines) && slices.ContainsFunc(lines, isRewritten)
 }
 
 // anySuccessor tests the later edits that have replaced lines of e's in the worktree.

@@ -100,7 +100,7 @@ func (d *draft) take(e *Edit, asApplied bool) {
 	}
 
 	o := &d.outcome
-	o.Edits = append(o.Edits, e)
+	d.note(e)
 	switch e.Op {
 	case patch.Move:
 		d.takeMove(e)
@@ -190,7 +190,7 @@ func (d *draft) missingPredecessor(e *Edit) *Edit {
 		}
 	}
 	for _, other := range builtOn {
-		isDone := other.presence[d.tree].there || slices.Contains(d.outcome.Edits, other)
+		isDone := other.presence[d.tree].there || d.isDone[other]
 		if other.IsPending() && !isDone {
 			return other
 		}

@@ -53,6 +53,15 @@ func (v *Version) identity() identity {
 	return identity{exists: true, isLink: v.Mode&fs.ModeSymlink != 0, size: v.Size, crc: v.CRC}
 }
 
+// hasBytesOf is false for no version, and for a file that cannot be read.
+func (v *Version) hasBytesOf(file *fsfile.File) bool {
+	if v == nil || v.Size != file.Size() {
+		return false
+	}
+	other, _ := VersionOf(file)
+	return other.identity() == v.identity()
+}
+
 // A weave holds text alone. So a link or a binary file is one line that names it, and a
 // file in UTF-16 is a line with its byte order mark and then its text in UTF-8. Both
 // lines start with a NUL, which would make any real file count as binary.

@@ -84,13 +84,14 @@ func (l *Ledger) isInOwnCommit(rec *record.Record) bool {
 	return rec.ID > l.seen.Newest && rec.Undoes == 0 && rec.Commit != nil && !rec.Commit.Partly
 }
 
-// findOwnCommits asks git once which of those commits are still on the branch.
+// findOwnCommits asks git once which of the tool's commits are still on the branch.
 func (l *Ledger) findOwnCommits(ctx context.Context) error {
 	l.onBranch = map[string]bool{l.Head.Commit: true}
-	isOpenQuestion := func(rec *record.Record) bool {
-		return l.isInOwnCommit(rec) && !l.onBranch[rec.Commit.Tip()] && !rec.Undone
-	}
-	first := slices.IndexFunc(l.Records, isOpenQuestion)
+	first := slices.IndexFunc(l.Records, func(rec *record.Record) bool {
+		// The last look has told which edits of a live record are committed.
+		matters := rec.Commit != nil && !rec.Undone && !l.wasLive[rec.ID]
+		return matters && rec.Undoes == 0 && !l.onBranch[rec.Commit.Tip()]
+	})
 	if first < 0 || l.Head.Commit == "" {
 		return nil
 	}
@@ -100,6 +101,9 @@ func (l *Ledger) findOwnCommits(ctx context.Context) error {
 	}
 	return err
 }
+
+// IsOnBranch reports whether a commit that the tool made of one of the records is known to lead to HEAD.
+func (l *Ledger) IsOnBranch(commit string) bool { return l.onBranch[commit] }
 
 // Remember saves the findings of a survey of all applications, if they are news. That may fail, as in a read-only git directory.
 func (s *Survey) Remember() { s.RememberCommit(s.Head.Commit, nil) }
