@@ -130,7 +130,11 @@ func describeRewrite(e *claims.Edit) string {
 	if shown.Added == "" {
 		made = "the patch removed:" + excerpt(shown.Removed)
 	}
-	return fmt.Sprintf("application %d's edit at line %d has since been rewritten\n%s\nthe file has:%s", id, shown.Line, made, excerpt(shown.Now))
+	fate := "rewritten"
+	if shown.IsShifted {
+		fate = "moved or indented, beside lines of yours"
+	}
+	return fmt.Sprintf("application %d's edit at line %d has since been %s\n%s\nthe file has:%s", id, shown.Line, fate, made, excerpt(shown.Now))
 }
 
 // excerpt sets off the first lines of text, each on a line of its own.

@@ -32,6 +32,7 @@ func (w *weave) align(t Tree, text string) (disturbed bool) {
 	if t != Worktree {
 		w.stamp(t)
 	}
+	text = w.withCommonEnding(t, text)
 	current := w.text(Worktree)
 	if current == text {
 		return false
@@ -209,6 +210,7 @@ func (a *alignment) weaveIn() (woven []*line, disturbed bool) {
 		hasChanged := wasThere[i] != l.in(Worktree)
 		disturbed = disturbed || hasChanged && (l.addedBy != nil || !wasThere[i])
 	}
+	woven = a.carryBlocks(woven)
 	a.findMoves(woven)
 	return woven, disturbed
 }

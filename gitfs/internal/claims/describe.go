@@ -18,6 +18,8 @@ type Description struct {
 	Now string
 	// Above and Below are the worktree's lines on either side.
 	Above, Below string
+	// IsShifted is set for a rewritten edit whose lines are only moved or indented anew, beside someone else's.
+	IsShifted bool
 	// IsBinary is set if the content has no lines to show.
 	IsBinary bool
 }
@@ -42,7 +44,14 @@ func (f *File) Describe(edits []*Edit) []Description {
 	for i, e := range edits {
 		added, now := e.shownLines()
 		described := Description{Line: 1, Removed: join(e.removed), Added: join(added), Now: join(now)}
-		if all := slices.Concat(e.removed, added, now); len(all) > 0 {
+		described.IsShifted = e.State == Rewritten && len(e.lostLines()) == 0 && slices.ContainsFunc(now, isShifted)
+		all := slices.Concat(e.removed, added)
+		if len(now) > 0 {
+			all = now
+		} else if len(added) > 0 && e.State == Uncommitted {
+			all = added
+		}
+		if len(all) > 0 {
 			byPlace := func(a, b *line) int { return int(a.place - b.place) }
 			first, last := slices.MinFunc(all, byPlace).place, slices.MaxFunc(all, byPlace).place
 			described.Line = numbers[first] + 1
@@ -131,7 +140,10 @@ func (f *File) IsBinary() bool {
 func (f *File) HasOwnLines() bool {
 	isPending := func(e *Edit) bool { return e != nil && e.IsPending() }
 	isUntracked := f.paths[Head] == "" && !f.IsAdded()
-	return isUntracked && f.paths[Worktree] != "" || slices.ContainsFunc(f.weave.lines, func(l *line) bool {
+	if isUntracked && f.paths[Worktree] != "" || f.hasOwnEndings(Head) {
+		return true
+	}
+	return slices.ContainsFunc(f.weave.lines, func(l *line) bool {
 		if l.in(Worktree) {
 			return !l.in(Head) && !isPending(l.addedBy)
 		}

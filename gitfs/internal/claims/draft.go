@@ -74,6 +74,8 @@ type draft struct {
 	isDone  map[*Edit]bool // those of the outcome
 	// like is the version whose mode and access a file gets if the tree has none.
 	like *Version
+	// takesEndings is set if the tree is to get the worktree's line endings.
+	takesEndings bool
 }
 
 func newDraft(f *File, t Tree) *draft {
@@ -120,8 +122,10 @@ func (d *draft) finish() Outcome {
 		}
 	}
 	o.IsAsInWorktree = d.matches(Worktree) && (o.Path == "") == (f.paths[Worktree] == "")
+	hasOwnEndings := f.hasOwnEndings(d.tree)
+	o.IsAsInWorktree = o.IsAsInWorktree && (!hasOwnEndings || d.takesEndings)
 	isUnchanged := o.From != "" && d.matches(d.tree) && d.like == f.version(d.tree)
-	if o.Path == "" || isUnchanged {
+	if o.Path == "" || isUnchanged && !(hasOwnEndings && d.takesEndings) {
 		return *o
 	}
 
@@ -154,7 +158,11 @@ func (d *draft) content() (*fsfile.File, error) {
 	if d.outcome.IsAsInWorktree && d.tree != Worktree {
 		return inWorktree.Load()
 	}
-	made, err := d.file.trees.texts.file(join(those(d.file.weave.lines, d.holds)))
+	text := join(those(d.file.weave.lines, d.holds))
+	if own := d.file.otherEndingIn(d.tree); own != noEnding && !d.takesEndings {
+		text = d.file.weave.ending().turnedInto(own, text)
+	}
+	made, err := d.file.trees.texts.file(text)
 	if made == nil || err != nil {
 		return nil, err
 	}

@@ -50,6 +50,7 @@ type Edit struct {
 	memory         Memory
 	before, after  *Version // the whole file, around its step
 	removed, added []*line
+	strays         []*line // stand elsewhere, and read like most of the lines that it has lost
 	needs          []*Edit // besides those whose lines it removed
 	hasLapsed      bool    // some later step found it gone
 	presence       [treeCount]presence

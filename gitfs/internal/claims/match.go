@@ -25,12 +25,8 @@ const (
 	costOfEdit           = 1 // if either of two lines may have moved, it is the application's
 )
 
-const (
-	// Below this many pairs of lines, all pairings are weighed at once.
-	fewPairs = 256
-	// Above this many, they are not weighed at all.
-	mostPairs = 4 << 20
-)
+// The pairings of a gap are weighed only up to this many pairs of lines.
+const mostPairs = 4 << 20
 
 // matcher knows each distinct line by a number.
 type matcher struct {
@@ -73,10 +69,7 @@ func (m *matcher) solve(g gap) {
 	if pairs == 0 {
 		return
 	}
-	var cuts []linediff.LinePair
-	if pairs > fewPairs {
-		cuts = m.cuts(g, pairs)
-	}
+	cuts := m.cuts(g, pairs)
 	if len(cuts) == 0 {
 		if pairs <= mostPairs {
 			m.weigh(g)

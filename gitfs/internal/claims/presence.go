@@ -170,7 +170,8 @@ func (e *Edit) earlierForm(l *line, holds func(*line) bool) []*line {
 	if l.madeBy == nil || slices.ContainsFunc(l.madeBy.to, func(form *line) bool { return !slices.Contains(form.removedBy, e) }) {
 		return nil
 	}
-	for r := l.madeBy; r != nil; r = r.from[0].madeBy {
+	// What replaces a line in its new place cannot be put in the old one.
+	for r := l.madeBy; r != nil && !r.isMove && r.carriage == nil; r = r.from[0].madeBy {
 		if len(those(r.from, holds)) == len(r.from) {
 			return r.from
 		}

@@ -9,7 +9,9 @@ import (
 // restyling is some lines in another form: with other white space or line breaks, or in another place.
 type restyling struct {
 	from, to []*line
+	// isMove is set if they have moved alone, and carriage if they have moved with the lines around them.
 	isMove   bool
+	carriage *carriage
 }
 
 // restyle notes that forms stand for lines, which all have one owner.
@@ -206,91 +208,4 @@ func sameRun(one, other []string) (oneCount, otherCount int) {
 func isOneOwnersText(lines []*line, texts []string) bool {
 	hasOtherOwner := func(l *line) bool { return l.addedBy != lines[0].addedBy }
 	return !slices.ContainsFunc(lines, hasOtherOwner) && squeeze(join(lines)) == squeeze(strings.Join(texts, ""))
-}
-
-// findMoves looks among the new lines of the worktree for those that an edit has just lost. It
-// accepts a whole edit anywhere, and a single line within its paragraph, as when imports are sorted.
-func (a *alignment) findMoves(woven []*line) {
-	now := a.weave.now
-	lost := map[*Edit][]*line{}
-	var losers []*Edit
-	found := map[string][]int{}
-	for place, l := range woven {
-		isLost := l.addedBy != nil && l.died == now && l.otherForm(isInWorktree) == nil
-		if isLost && !isBlank(l.text) {
-			if lost[l.addedBy] == nil {
-				losers = append(losers, l.addedBy)
-			}
-			lost[l.addedBy] = append(lost[l.addedBy], l)
-		}
-		if l.born == now && l.isTyped() {
-			found[squeeze(l.text)] = append(found[squeeze(l.text)], place)
-		}
-	}
-
-	for _, edit := range losers {
-		// If the old lines are back, the edit has been taken back, whatever stands elsewhere.
-		if len(found) == 0 || anyIn(edit.removed, Worktree) || moveWhole(woven, edit, lost[edit], found) {
-			continue
-		}
-		for _, l := range lost[edit] {
-			moveInParagraph(woven, l, found[squeeze(l.text)])
-		}
-	}
-}
-
-func isInWorktree(l *line) bool { return l.in(Worktree) }
-
-// moveWhole reports whether all of an edit's words were lost, and stand together in exactly one other place.
-func moveWhole(woven []*line, edit *Edit, lost []*line, found map[string][]int) bool {
-	if !anyHasWords(lost) || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
-		return false
-	}
-	var copies [][]*line
-	for _, place := range found[squeeze(lost[0].text)] {
-		if forms := copyAt(woven[place:], lost); forms != nil {
-			copies = append(copies, forms)
-		}
-	}
-	if len(copies) != 1 {
-		return false
-	}
-	restyle(those(allForms(edit.added), func(l *line) bool { return l.died == lost[0].died }), copies[0], true)
-	return true
-}
-
-// copyAt returns the lines at the start of woven that are new and read as lost does, blank ones aside, or nil.
-func copyAt(woven, lost []*line) (forms []*line) {
-	for _, l := range woven {
-		if !l.in(Worktree) {
-			continue
-		}
-		if l.born != lost[0].died || l.madeBy != nil {
-			return nil
-		}
-		forms = append(forms, l)
-		if isBlank(l.text) {
-			continue
-		}
-		if squeeze(l.text) != squeeze(lost[0].text) {
-			return nil
-		}
-		if len(lost) == 1 {
-			return forms
-		}
-		lost = lost[1:]
-	}
-	return nil
-}
-
-func moveInParagraph(woven []*line, lost *line, places []int) {
-	if len(places) != 1 || !hasWords(lost.text) || woven[places[0]].madeBy != nil {
-		return
-	}
-	from := slices.Index(woven, lost)
-	between := woven[min(from, places[0]):max(from, places[0])]
-	endsParagraph := func(l *line) bool { return l.in(Worktree) && !hasWords(l.text) }
-	if !slices.ContainsFunc(between, endsParagraph) {
-		restyle([]*line{lost}, []*line{woven[places[0]]}, true)
-	}
 }

@@ -52,6 +52,10 @@ func (f *File) revert(t Tree, undoing Undoing) Outcome {
 // inTheWay is what an undo of e would have to give up. For a committed edit, that may be committed too.
 func (e *Edit) inTheWay() rewrite {
 	switch {
+	case e.Op == patch.Add && len(e.added) == 0 && e.presence[Worktree].there:
+		// Taking back an empty file can only mean deleting it.
+		typed := those(e.file.weave.lines, func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) })
+		return rewrite{found: len(typed) > 0, lines: typed}
 	case e.State == Committed:
 		return e.findRewrite(anyLine)
 	case e.State == Absent && (e.Op != patch.Delete || e.hasLapsed):
@@ -161,8 +165,8 @@ func (d *draft) takeOut(e *Edit, restored []*line) {
 	d.set(allForms(e.added), false)
 	for _, l := range restored {
 		// The user may have put the line back already, and a formatter may have been over it.
-		if l.otherForm(d.holds) == nil {
-			d.held[l.place] = true
+		if !d.holds(l) && l.otherForm(d.holds) == nil {
+			d.held[l.placedIn(d.tree).place] = true
 		}
 	}
 

@@ -38,12 +38,15 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 	if typed := e.typedOver(e.lostLines(), counts); len(typed) > 0 {
 		return rewrite{found: true, lines: typed}
 	}
+	if strays := those(heldBy(e.strays, Worktree), counts); len(strays) > 0 && len(e.lostLines()) > 0 {
+		return rewrite{found: true, lines: strays}
+	}
 	if !isThere {
 		// Its new lines have been deleted, and the old ones have not come back.
 		_, gone := e.oldLines(isInWorktree)
 		return rewrite{found: slices.ContainsFunc(gone, func(l *line) bool { return l.in(Head) && l.successor(Worktree) == nil })}
 	}
-	if len(e.added) == 0 {
+	if len(e.added) == 0 && e.Op == patch.Update {
 		typed := those(e.typedOver(e.removed, counts), e.resemblesRemovedLine)
 		return rewrite{found: len(typed) > 0, lines: typed}
 	}

@@ -153,7 +153,9 @@ func (d *draft) takeLines(e *Edit) {
 		}
 	}
 	d.set(allForms(wanted), false)
-	d.set(wanted, true)
+	for _, l := range wanted {
+		d.held[l.placedIn(d.tree).place] = true
+	}
 }
 
 // wantedLines are those that e is to add. One that a later edit has replaced is among them, unless the tree has that edit.
@@ -259,7 +261,7 @@ func (d *draft) isEntangled(e *Edit) bool {
 }
 
 // hasNoOnePlace reports whether e was put in the middle of lines with which the user had replaced some of the
-// tree's. Nothing says which of those it belongs before, and which after.
+// tree's. Nothing says which of those it belongs before, and which after. Nor has it a place in a block that the user had moved.
 func (d *draft) hasNoOnePlace(e *Edit) bool {
 	first, last := e.added[0].place, e.added[len(e.added)-1].place
 	all := d.file.weave.lines
@@ -270,6 +272,10 @@ func (d *draft) hasNoOnePlace(e *Edit) bool {
 	isUsers := func(l *line) bool {
 		isOnlyRestyled := l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
 		return l.in(Worktree) && l.addedBy == nil && !e.isOlderThan(l) && !isOnlyRestyled
+	}
+	isMovedByUser := func(l *line) bool { return l.in(Worktree) && l.born < e.moment && l.placedIn(d.tree) != l }
+	if slices.ContainsFunc(above, isMovedByUser) && slices.ContainsFunc(below, isMovedByUser) {
+		return true
 	}
 	isAmidUsers := slices.ContainsFunc(above, isUsers) && slices.ContainsFunc(below, isUsers)
 	replacesAbove, replacesBelow := len(those(above, d.isOnlyInTree)), len(those(below, d.isOnlyInTree))

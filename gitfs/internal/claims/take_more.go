@@ -14,6 +14,7 @@ func (d *draft) takeWholeFile(pending []*Edit) {
 	}
 	d.outcome.Path = d.file.paths[Worktree]
 	d.outcome.Edits = pending
+	d.takesEndings = true
 	if inWorktree := d.file.version(Worktree); d.like == nil || inWorktree != nil && inWorktree.Mode != d.like.Mode {
 		d.like = inWorktree
 	}

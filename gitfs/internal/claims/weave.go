@@ -11,10 +11,14 @@ import (
 // weave is every line that a file has had, in order. Lines that were replaced come just before those that replaced them.
 type weave struct {
 	lines []*line
+	// spare is room for the next step's lines, which saves a new list for each of a thousand steps.
+	spare []*line
 	// now is the moment of the step that is being woven in.
 	now moment
 	// ignoresCR reports whether lines are the same whether they end in LF or in CRLF. Finding out may start git.
 	ignoresCR func() bool
+	// wasConverted is set if some version has had other line endings throughout.
+	wasConverted bool
 }
 
 var errMisplacedRun = errors.New("the record's edits do not fit its text")
@@ -87,8 +91,7 @@ func (c *cursor) singlesUpTo(offset int) (passed []*line, ok bool) {
 
 // change makes runs in the worktree's text. editFor returns the edit that owns a run, or nil if none claims it.
 func (w *weave) change(runs []linediff.Run, editFor func(linediff.Run) *Edit) error {
-	const linesPerRun = 3 // the stretch before it, one removed and one added
-	c := cursor{rest: w.lines, done: make([]*line, 0, len(w.lines)+linesPerRun*len(runs))}
+	c := cursor{rest: w.lines, done: w.spare[:0]}
 	for _, run := range runs {
 		if !c.advanceTo(run.From) {
 			return errMisplacedRun
@@ -111,6 +114,7 @@ func (w *weave) change(runs []linediff.Run, editFor func(linediff.Run) *Edit) er
 			edit.own(removed, added, above, firstIn(c.rest, Worktree))
 		}
 	}
+	w.spare = w.lines
 	w.lines = append(c.done, c.rest...)
 	return nil
 }

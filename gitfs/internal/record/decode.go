@@ -49,7 +49,12 @@ func decode(file io.ReaderAt, size int64) (*Record, error) {
 	for _, f := range slices.Backward(framesIn(w)) {
 		text := w.bytesAt(f.descriptionStart, f.descriptionSize)
 		if f.crc == crcText(text) {
-			return parseDescription(text, &Record{size: f.end(), isVersion1: isVersion1})
+			decoded, err := parseDescription(text, &Record{size: f.end(), isVersion1: isVersion1})
+			if err != nil {
+				return nil, err
+			}
+			decoded.keepEditsFrom(w)
+			return decoded, nil
 		}
 	}
 	return nil, errUnwritten
@@ -64,6 +69,17 @@ func parseDescription(text []byte, into *Record) (*Record, error) {
 	into.Model = string(described.Model)
 	into.linkBlobs()
 	return into, nil
+}
+
+// keepEditsFrom saves opening the file again for the edits, of which a status reads thousands.
+func (r *Record) keepEditsFrom(w *window) {
+	for _, file := range r.Files {
+		if file.After != nil && file.After.Blob.base != nil {
+			if text, ok := w.heldText(file.After.Blob.lastPiece()); ok {
+				file.After.Blob.storedEdits = text
+			}
+		}
+	}
 }
 
 func readSignature(w *window) (isVersion1 bool, err error) {

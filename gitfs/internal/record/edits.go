@@ -43,6 +43,9 @@ func (r *Record) Runs(before, after *Content) (runs []linediff.Run, isText bool,
 func (c *Content) hasNoLines() bool { return c == nil || c.Link || c.Blob.Opaque }
 
 func (r *Record) storedRuns(b *Blob) ([]linediff.Run, error) {
+	if b.storedEdits != "" {
+		return decodeRuns(b.storedEdits, b.base.Size)
+	}
 	runs, err := r.readRuns(b.lastPiece(), b.base.Size)
 	if err != nil {
 		return nil, fmt.Errorf("read record %d: %w", r.ID, err)

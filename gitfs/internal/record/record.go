@@ -188,7 +188,9 @@ type Blob struct {
 	// Opaque is set on a side of a change that has no lines to tell apart.
 	Opaque bool `json:"opaque,omitempty"`
 
-	base    *Blob // the blob of the same record that the last difference starts from, if it is one
+	base        *Blob  // the blob of the same record that the last difference starts from, if it is one
+	storedEdits string // its last piece, if that was read along with the description
+
 	loading sync.Mutex
 	file    *fsfile.File // the bytes, once they have been kept or loaded
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"hash/crc32"
 	"io"
 	"sync"
 )
@@ -9,8 +10,12 @@ import (
 // The signature and the lines of numbers in a frame are all shorter than this.
 const maxLineSize = 48
 
-// Most records fit in one window, and so take one read.
-const windowSize = 16 << 10
+const (
+	// Most descriptions fit in one window, and so take one read.
+	windowSize = 8 << 10
+	// A window starts this far before what is wanted, since a record's edits lie just before its description.
+	lookBehind = 2 << 10
+)
 
 var windowBuffers = sync.Pool{New: func() any { return new([windowSize]byte) }}
 
@@ -31,13 +36,15 @@ func (w *window) bytesAt(offset, size int64) []byte {
 	}
 	size = min(size, left)
 	if offset < w.start || offset+size > w.start+int64(len(w.held)) {
-		if size > int64(len(w.buffer)) {
-			w.buffer = make([]byte, size)
+		behind := min(offset, lookBehind)
+		if behind+size > int64(len(w.buffer)) {
+			w.buffer = make([]byte, behind+size)
 		}
-		count, _ := w.file.ReadAt(w.buffer[:min(left, max(size, windowSize))], offset) // what is missing makes the frame torn
-		w.start, w.held = offset, w.buffer[:count]
+		w.start = offset - behind
+		count, _ := w.file.ReadAt(w.buffer[:min(behind+left, max(behind+size, windowSize))], w.start) // what is missing makes the frame torn
+		w.held = w.buffer[:count]
 	}
-	rest := w.held[offset-w.start:]
+	rest := w.held[min(offset-w.start, int64(len(w.held))):]
 	return rest[:min(size, int64(len(rest)))]
 }
 
@@ -48,4 +55,14 @@ func (w *window) lineAt(offset int64) (line string, next int64) {
 		return "", offset
 	}
 	return string(text), offset + int64(len(text)) + 1
+}
+
+// heldText returns the bytes of p if the window happens to hold them, undamaged.
+func (w *window) heldText(p piece) (text string, ok bool) {
+	from := p.offset - w.start
+	if p.record != thisRecord || from < 0 || from+p.Size > int64(len(w.held)) {
+		return "", false
+	}
+	held := w.held[from : from+p.Size]
+	return string(held), crc32.ChecksumIEEE(held) == p.CRC
 }

@@ -24,8 +24,8 @@ type trees struct {
 	inHead, inIndex git.Entries
 	converter       *rules.Converter
 
-	// recorded has the blobs whose form in the worktree a record holds. A filter may no longer be there to give it.
-	recorded map[blobAt]*claims.Version
+	// recorded has, for a blob, the first record that found it staged.
+	recorded map[blobAt]recordedFile
 	versions sync.Map // of *parallel.Lazy[*claims.Version], by blobAt; the worktree's file has no id
 }
 
@@ -46,13 +46,16 @@ func (s *Surveyor) readTrees(ctx context.Context, head *odb.Tree, read *onDisk, 
 	}
 	t := &trees{
 		surveyor: s, onDisk: read, inHead: inHead, inIndex: inIndex,
-		converter: s.Rules.Converter(read.names, inIndex), recorded: map[blobAt]*claims.Version{},
+		converter: s.Rules.Converter(read.names, inIndex), recorded: map[blobAt]recordedFile{},
 	}
 	for _, rec := range records {
 		for _, file := range rec.Files {
-			wasClean := file.Staged != nil && file.Staged.Saved == nil
-			if wasClean && hasContent(file.Index) && file.Before != nil {
-				t.recorded[blobAt{string(file.Path), file.Index.ID, file.Index.Mode}] = versionOf(rec, file.Before)
+			if !hasContent(file.Index) || file.Before == nil {
+				continue
+			}
+			key := blobAt{string(file.Path), file.Index.ID, file.Index.Mode}
+			if _, known := t.recorded[key]; !known {
+				t.recorded[key] = recordedFile{rec, file}
 			}
 		}
 	}
@@ -98,7 +101,7 @@ func (t *trees) ofEntry(ctx context.Context, path string, entry *git.Entry) (*cl
 		if onDisk != nil && entry.Same(staged) && staged.Describes(onDisk.Stat) {
 			return t.inWorktree(path)
 		}
-		if recorded := t.recorded[key]; recorded != nil {
+		if recorded := t.fromRecord(key); recorded != nil {
 			return recorded, nil
 		}
 		file, err := t.checkOut(ctx, path, entry)
@@ -107,6 +110,36 @@ func (t *trees) ofEntry(ctx context.Context, path string, entry *git.Entry) (*cl
 		}
 		return claims.VersionOf(file)
 	})
+}
+
+// recordedFile is one file of a record.
+type recordedFile struct {
+	rec  *record.Record
+	file *record.File
+}
+
+// fromRecord returns the file that an application found, if that was the blob. That is
+// several times as quick as unpacking the blob, and needs no filter, which may be gone by now.
+func (t *trees) fromRecord(blob blobAt) *claims.Version {
+	recorded, known := t.recorded[blob]
+	if !known {
+		return nil
+	}
+	version := versionOf(recorded.rec, recorded.file.Before)
+	if staged := recorded.file.Staged; staged != nil {
+		if staged.Saved != nil {
+			return nil
+		}
+		return version
+	}
+	before, err := version.Load()
+	if err != nil {
+		return nil
+	}
+	if id, _ := t.surveyor.Blobs.ID(before); id != blob.id {
+		return nil
+	}
+	return version
 }
 
 func (t *trees) checkOut(ctx context.Context, path string, entry *git.Entry) (*fsfile.File, error) {

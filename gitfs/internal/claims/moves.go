@@ -1,0 +1,206 @@
+package claims
+
+import "slices"
+
+// This file finds the lines that someone has moved, which an alignment sees as lost in one place and typed in another.
+
+// findMoves looks among the new lines of the worktree for those that an edit has just lost. It
+// accepts a whole edit anywhere, and a single line within its paragraph, as when imports are sorted.
+func (a *alignment) findMoves(woven []*line) {
+	now := a.weave.now
+	lost := map[*Edit][]*line{}
+	var losers []*Edit
+	found := map[string][]int{}
+	for place, l := range woven {
+		isLost := l.addedBy != nil && l.died == now && l.otherForm(isInWorktree) == nil
+		if isLost && !isBlank(l.text) {
+			if lost[l.addedBy] == nil {
+				losers = append(losers, l.addedBy)
+			}
+			lost[l.addedBy] = append(lost[l.addedBy], l)
+		}
+		if l.born == now && l.isTyped() {
+			found[squeeze(l.text)] = append(found[squeeze(l.text)], place)
+		}
+	}
+
+	for _, edit := range losers {
+		// If the old lines are back, the edit has been taken back, whatever stands elsewhere.
+		if len(found) == 0 || anyIn(edit.removed, Worktree) || moveWhole(woven, edit, lost[edit], found) {
+			continue
+		}
+		for _, l := range lost[edit] {
+			moveInParagraph(woven, l, found[squeeze(l.text)])
+		}
+		edit.noteStrays(woven, lost[edit], found)
+	}
+}
+
+func isInWorktree(l *line) bool { return l.in(Worktree) }
+
+// moveWhole reports whether all of an edit's words were lost, and stand together in exactly one other place.
+func moveWhole(woven []*line, edit *Edit, lost []*line, found map[string][]int) bool {
+	if !anyHasWords(lost) || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
+		return false
+	}
+	var copies [][]*line
+	for _, place := range found[squeeze(lost[0].text)] {
+		if forms := copyAt(woven[place:], lost); forms != nil {
+			copies = append(copies, forms)
+		}
+	}
+	if len(copies) != 1 {
+		return false
+	}
+	restyle(those(allForms(edit.added), func(l *line) bool { return l.died == lost[0].died }), copies[0], true)
+	return true
+}
+
+// copyAt returns the lines at the start of woven that are new and read as lost does, blank ones aside, or nil.
+func copyAt(woven, lost []*line) (forms []*line) {
+	for _, l := range woven {
+		if !l.in(Worktree) {
+			continue
+		}
+		if l.born != lost[0].died || l.madeBy != nil {
+			return nil
+		}
+		forms = append(forms, l)
+		if isBlank(l.text) {
+			continue
+		}
+		if squeeze(l.text) != squeeze(lost[0].text) {
+			return nil
+		}
+		if len(lost) == 1 {
+			return forms
+		}
+		lost = lost[1:]
+	}
+	return nil
+}
+
+func moveInParagraph(woven []*line, lost *line, places []int) {
+	if len(places) != 1 || !hasWords(lost.text) || woven[places[0]].madeBy != nil {
+		return
+	}
+	from := slices.Index(woven, lost)
+	between := woven[min(from, places[0]):max(from, places[0])]
+	endsParagraph := func(l *line) bool { return l.in(Worktree) && !hasWords(l.text) }
+	if !slices.ContainsFunc(between, endsParagraph) {
+		restyle([]*line{lost}, []*line{woven[places[0]]}, true)
+	}
+}
+
+// noteStrays is for an edit that was moved and changed at once, so that most of its lost lines are among the new ones.
+func (e *Edit) noteStrays(woven, lost []*line, found map[string][]int) {
+	lost = those(lost, func(l *line) bool { return hasWords(l.text) && l.otherForm(isInWorktree) == nil })
+	var strays []*line
+	for _, l := range lost {
+		if places := found[squeeze(l.text)]; len(places) > 0 {
+			strays = append(strays, woven[places[0]])
+		}
+	}
+	if len(strays) > 1 && 2*len(strays) > len(lost) {
+		e.strays = strays
+	}
+}
+
+// carriage is a block that was moved with the edits in it, such as a whole function. Its
+// two lines, which no application wrote, tell where a tree has the block.
+type carriage struct {
+	from, to *line
+}
+
+// placedIn returns the copy of l that belongs where t has the block around it.
+func (l *line) placedIn(t Tree) *line {
+	for form := l; form.madeBy != nil; form = form.madeBy.from[0] {
+		if block := form.madeBy.carriage; block != nil && block.from.in(t) {
+			return form.madeBy.from[0]
+		}
+	}
+	for _, form := range allForms([]*line{l})[1:] {
+		if block := form.madeBy.carriage; block != nil && block.to.in(t) {
+			return form
+		}
+	}
+	return l
+}
+
+// carryBlocks copies the story of each moved block to its new place, the lines that edits had removed from it included.
+func (a *alignment) carryBlocks(woven []*line) []*line {
+	now := a.weave.now
+	lostAt, typedAt := map[string][]int{}, map[string][]int{}
+	for place, l := range woven {
+		if l.died == now && l.addedBy == nil && hasWords(l.text) && l.restyled == nil {
+			lostAt[l.text] = append(lostAt[l.text], place)
+		} else if l.born == now && l.isTyped() {
+			typedAt[l.text] = append(typedAt[l.text], place)
+		}
+	}
+
+	removedBefore := map[*line][]*line{}
+	for place, l := range woven {
+		isUnique := len(lostAt[l.text]) == 1 && len(typedAt[l.text]) == 1 && lostAt[l.text][0] == place
+		if isUnique && l.restyled == nil && woven[typedAt[l.text][0]].madeBy == nil {
+			a.carryBlock(woven, place, typedAt[l.text][0], removedBefore)
+		}
+	}
+	if len(removedBefore) == 0 {
+		return woven
+	}
+	var all []*line
+	for _, l := range woven {
+		all = append(append(all, removedBefore[l]...), l)
+	}
+	return all
+}
+
+// carryBlock pairs the lines around two places for as long as they read the same. It adds
+// to removedBefore the copies of the lines that edits had removed there, by the line that follows them.
+func (a *alignment) carryBlock(woven []*line, from, to int, removedBefore map[*line][]*line) {
+	block := &carriage{from: woven[from], to: woven[to]}
+	carry := func(l, form *line) {
+		restyle([]*line{l}, []*line{form}, false)
+		form.madeBy.carriage = block
+	}
+	for {
+		above, typedAbove, ok := a.nextPair(woven, from, to, -1)
+		if !ok {
+			break
+		}
+		from, to = above, typedAbove
+	}
+	for ok := true; ok; from, to, ok = a.nextPair(woven, from, to, 1) {
+		for earlier := from - 1; earlier >= 0 && a.leftEarlier(woven[earlier]); earlier-- {
+			if removed := woven[earlier]; removed.lastRemover() != nil {
+				form := &line{text: removed.text, born: a.weave.now, removedBy: slices.Clip(removed.removedBy)}
+				carry(removed, form)
+				removedBefore[woven[to]] = slices.Insert(removedBefore[woven[to]], 0, form)
+			}
+		}
+		carry(woven[from], woven[to])
+	}
+}
+
+func (a *alignment) leftEarlier(l *line) bool { return !l.in(Worktree) && l.died != a.weave.now }
+
+// nextPair steps from a lost line and a typed one to the next of each. ok is false unless those read the same.
+func (a *alignment) nextPair(woven []*line, from, to, step int) (nextFrom, nextTo int, ok bool) {
+	next := func(place int) (int, bool) {
+		place += step
+		for place >= 0 && place < len(woven) && a.leftEarlier(woven[place]) {
+			place += step
+		}
+		return place, place >= 0 && place < len(woven)
+	}
+	nextFrom, hasFrom := next(from)
+	nextTo, hasTo := next(to)
+	if !hasFrom || !hasTo {
+		return 0, 0, false
+	}
+	lost, typed := woven[nextFrom], woven[nextTo]
+	isLost := !lost.in(Worktree) && lost.otherForm(isInWorktree) == nil
+	isTyped := typed.born == a.weave.now && typed.madeBy == nil
+	return nextFrom, nextTo, isLost && isTyped && lost.text == typed.text
+}
