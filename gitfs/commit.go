@@ -86,7 +86,7 @@ func (t *taking) commit(ctx context.Context, plan *stage.Plan, outcomes []claims
 	if !slices.ContainsFunc(outcomes, claims.Outcome.Changes) && !opts.Amend {
 		return t.commitNothing(ctx, plan, opts)
 	}
-	taken := takenBy(outcomes)
+	taken := committedBy(plan, outcomes)
 	records := recordsOf(t.survey, taken)
 	maker := t.commitMaker(ctx, opts, records)
 	maker.Partly = t.leavesPartOut(records, taken)
@@ -110,6 +110,15 @@ func (t *taking) commit(ctx context.Context, plan *stage.Plan, outcomes []claims
 		t.survey.RememberCommit(result.Commits[len(result.Commits)-1], taken)
 	}
 	return result, err
+}
+
+// committedBy lists the edits that make a difference to plan's commit. Of a move to an ignored path, that has only the removal.
+func committedBy(plan *stage.Plan, outcomes []claims.Outcome) (committed []*claims.Edit) {
+	for _, o := range outcomes {
+		isLeftOut := plan.Commit[o.Path].LeftOut() != ""
+		committed = append(committed, those(o.Edits, func(e *claims.Edit) bool { return !e.Moot && (!isLeftOut || e.Op == patch.Move) })...)
+	}
+	return committed
 }
 
 // commitNothing still unstages what only the index holds.

@@ -61,14 +61,14 @@ func newTaking(ctx context.Context, ws *workspace, selection Selection, rewrites
 	return t, nil
 }
 
-// ignoredFiles finds the untracked files with pending edits that have had an ignored name, and were not staged under it on purpose.
+// ignoredFiles finds the files with pending edits that git passes over, or that have come from one.
 func ignoredFiles(ctx context.Context, ws *workspace, found *survey.Survey) (map[*claims.File]bool, error) {
-	var untracked []*claims.File
+	suspects := map[*claims.File][]string{}
 	var names []string
 	for _, file := range found.Files {
-		if file.Path(claims.Head) == "" && slices.ContainsFunc(file.Edits, (*claims.Edit).IsStillToCommit) {
-			untracked = append(untracked, file)
-			names = append(names, slices.DeleteFunc(slices.Clone(file.Names()), func(name string) bool { return name == file.Path(claims.Index) })...)
+		if slices.ContainsFunc(file.Edits, (*claims.Edit).IsStillToCommit) {
+			suspects[file] = untrackedNames(file)
+			names = append(names, suspects[file]...)
 		}
 	}
 	isIgnored, err := ws.rules.IgnoredAnywhere(ctx, names)
@@ -76,10 +76,22 @@ func ignoredFiles(ctx context.Context, ws *workspace, found *survey.Survey) (map
 		return nil, err
 	}
 	ignored := map[*claims.File]bool{}
-	for _, file := range untracked {
-		ignored[file] = slices.ContainsFunc(file.Names(), func(name string) bool { return isIgnored[name] && name != file.Path(claims.Index) })
+	for file, names := range suspects {
+		ignored[file] = slices.ContainsFunc(names, func(name string) bool { return isIgnored[name] })
 	}
 	return ignored, nil
+}
+
+// untrackedNames are those that make a file ignored if the rules match them. One that it is staged under does not.
+func untrackedNames(file *claims.File) []string {
+	committed, staged := file.Path(claims.Head), file.Path(claims.Index)
+	switch {
+	case committed == "":
+		return slices.DeleteFunc(slices.Clone(file.Names()), func(name string) bool { return name == staged })
+	case staged == "" && committed == file.Path(claims.Worktree):
+		return []string{committed} // after git rm --cached
+	}
+	return nil
 }
 
 // leaveOutIgnored also spares the tracked file that an ignored one was moved over.

@@ -63,6 +63,9 @@ func (t *taking) refusal(refusal claims.Refusal, verb string) *patch.Error {
 	}
 	wholeFiles := "--whole-files " + verb + "s the file as it is, with your own edits"
 
+	if barrier := t.ws.stager.BarrierFinder(t.survey.InIndex)(file.Name()); barrier != "" {
+		return failure.New(CodeUncommittable, file.Name(), "cannot "+verb+" only the patch: "+barrier.Explain(), leaveOut)
+	}
 	switch refusal.Obstacle {
 	case claims.IsRewritten:
 		hint := "--as-applied takes it as the patch wrote it, and --with-edits as it is now\n" + leaveOut
@@ -121,6 +124,8 @@ func describeRewrite(e *claims.Edit) string {
 	switch {
 	case e.File().Path(claims.Worktree) == "":
 		return fmt.Sprintf("application %d changed this file, which has since been deleted or moved", id)
+	case e.Op == patch.Move:
+		return fmt.Sprintf("application %d moved this file here from %s, where it now is too", id, quote.Path(e.From))
 	case e.Op == patch.Delete:
 		return fmt.Sprintf("application %d deleted this file, and another has taken its place", id)
 	case shown.IsBinary:

@@ -84,6 +84,7 @@ type undoing struct {
 	files   *patch.Plan
 	staging *stage.Plan
 	branch  branchMove
+	notes   []string
 }
 
 func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.Options, force bool) (*undoing, error) {
@@ -91,7 +92,7 @@ func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.
 	if err != nil {
 		return nil, err
 	}
-	staging, err := planWayBack(ctx, ws, target, force)
+	staging, notes, err := planWayBack(ctx, ws, target, force)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.
 		return nil, err
 	}
 
-	u := &undoing{ws: ws, target: target, parts: target.parts(), files: files, staging: staging, branch: branch}
+	u := &undoing{ws: ws, target: target, parts: target.parts(), files: files, staging: staging, branch: branch, notes: notes}
 	changesIndex := len(staging.Index.Updates(changes, staging.Basis.Seen.Entries)) > 0
 	// Two applications of which the second took back the first are both there, and undoing them changes nothing.
 	cancelOut := len(u.parts) > 1
@@ -161,7 +162,7 @@ func (u *undoing) report(delta patch.Delta) *UndoResult {
 			onlyStaged = append(onlyStaged, update.Path)
 		}
 	}
-	result.Notes = noteAbout("changed only in the index", onlyStaged)
+	result.Notes = slices.Concat(u.notes, noteAbout("changed only in the index", onlyStaged))
 	if u.target.hadLeftovers {
 		result.Notes = append(result.Notes, "removed the temporary files of a run that was killed")
 	}

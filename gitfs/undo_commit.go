@@ -80,7 +80,9 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 	// A commit that has been amended, rebased or reset away is the user's affair, like one that they made themselves.
 	// So is an amend that has to stay: git revert would take back all of the commit that it replaced.
 	for _, rec := range slices.Backward(committed) {
-		if tip != "" && !rec.Commit.Amends && ws.git.IsAncestor(ctx, rec.Commit.New[0], tip) {
+		isThere := slices.ContainsFunc(target.editsOf(rec), (*claims.Edit).IsUndoable) // and not reverted already
+		mayBeOnBranch := tip != "" && !rec.Commit.Amends
+		if isThere && mayBeOnBranch && ws.git.IsAncestor(ctx, rec.Commit.New[0], tip) {
 			return branchMove{}, cannotTakeBack(rec, "is no longer the tip of the branch")
 		}
 	}

@@ -17,23 +17,23 @@ import (
 )
 
 // planWayBack returns the plan for the index. Its changes are those of the worktree. It writes nothing but blobs that git has pruned.
-func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bool) (*stage.Plan, error) {
+func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bool) (plan *stage.Plan, notes []string, err error) {
 	found := target.survey
 	undoing := claims.Undoing{IsSelected: target.edits.has, Force: force, WasStaged: stagedBefore(ctx, target)}
 	inWorktree := claims.Revert(found.Files, claims.Worktree, undoing)
 	if refusals := undoRefusals(ws, target, inWorktree); len(refusals) > 0 {
-		return nil, refusals
+		return nil, nil, refusals
 	}
 	forWorktree, err := found.Change(ctx, claims.Worktree, inWorktree)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	mayBeStaged := stagedSince(target)
 	undoing.IsSelected = func(e *claims.Edit) bool { return target.edits[e] && mayBeStaged[e.File()] }
 	inIndex := claims.Revert(found.Files, claims.Index, undoing)
 	forIndex, err := found.Change(ctx, claims.Index, inIndex)
 	if err != nil {
-		return nil, failure.Wrap(CodeGit, "read the index", err)
+		return nil, nil, failure.Wrap(CodeGit, "read the index", err)
 	}
 	forIndex.IsWholeFile = sameInBoth(forWorktree.Transitions, forIndex.Transitions)
 
@@ -44,22 +44,38 @@ func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bo
 	}
 	basis, err := ws.stager.LookExactly(ctx, forWorktree.Transitions, touched, found.InWorktree, stage.Options{IncludeIgnored: true})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := found.CheckIndex(basis.Seen.Entries, touched.Transitions); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	plan, err := ws.stager.DecideExactly(ctx, basis, forIndex)
+	plan, err = ws.stager.DecideExactly(ctx, basis, forIndex)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
-	for _, o := range inIndex {
-		if _, isTouched := plan.Index[o.From]; isTouched && len(o.Refusals) > 0 && !o.Changes() {
-			plan.Index[o.From] = stage.Decision{Reason: stage.Untracked}
+	// The mark of git add -N would stay behind as a deletion.
+	for _, t := range forWorktree.Transitions {
+		if entry := found.InIndex[t.Path]; t.After == nil && entry != nil && entry.IntentToAdd {
+			plan.Index[t.Path] = stage.Decision{}
 		}
 	}
-	return plan, restoreEntries(ctx, ws, target, restorable, plan)
+	if err := restoreEntries(ctx, ws, target, restorable, plan); err != nil {
+		return nil, nil, err
+	}
+	return plan, keptInIndex(inIndex, restorable), nil
+}
+
+// keptInIndex notes the files whose entries still hold an edit.
+func keptInIndex(outcomes []claims.Outcome, restored []*record.File) (notes []string) {
+	var names []string
+	for _, o := range outcomes {
+		isRestored := func(file *record.File) bool { return string(file.Path) == o.From }
+		if len(o.Refusals) > 0 && !slices.ContainsFunc(restored, isRestored) {
+			names = append(names, o.From)
+		}
+	}
+	return noteAbout("left as it is in the index, which never had what comes back", names)
 }
 
 // stagedSince finds the files whose entries are not as their first selected edit found them. Any other entry

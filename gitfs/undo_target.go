@@ -118,11 +118,7 @@ func (s Selection) mayMatch(ctx context.Context, ws *workspace, records []*recor
 
 // selectForUndo is for a selection that names applications. With reclaim, it also finds what they have been told to forget.
 func selectForUndo(ctx context.Context, ws *workspace, selection Selection, reclaim bool) (undoTarget, error) {
-	// What later applications have done to the files matters, even if it is committed.
-	first := 0
-	if len(selection.IDs) > 0 && selection.Turn != LastTurn {
-		first = slices.MinFunc(selection.IDs, func(a, b IDRange) int { return a.First - b.First }).First
-	}
+	first := firstToReadForUndo(ws.recorder.Journal, selection)
 	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= first })
 	if err != nil {
 		return undoTarget{}, err
@@ -157,6 +153,19 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 	}
 	target.edits, err = selection.editsIn(ctx, ws, target.survey, all)
 	return target, err
+}
+
+// firstToReadForUndo returns the id from which on the committed applications matter. Later ones may build on the
+// selected ones. Earlier ones may have gone into one commit with them, and own the lines that come back.
+func firstToReadForUndo(journal record.Journal, selection Selection) int {
+	if len(selection.IDs) == 0 || selection.Turn == LastTurn {
+		return 0
+	}
+	first := slices.MinFunc(selection.IDs, func(a, b IDRange) int { return a.First - b.First }).First
+	if rec, _ := journal.Find(first); rec != nil && rec.Commit != nil && !rec.Commit.Shared {
+		return first
+	}
+	return 0
 }
 
 // undoableAmong takes an undo only if it is named alone. In a range it is passed over, as is what it has undone.

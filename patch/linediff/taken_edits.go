@@ -54,6 +54,17 @@ func wordsOf(text string) string {
 	}, text)
 }
 
+// HaveSameWords reports whether two texts differ only as a formatter's work does: in spaces, signs and the order of words.
+func HaveSameWords(one, other *fsfile.File) bool {
+	sortedWords := func(file *fsfile.File) []string {
+		text, _ := file.Text() // HasRuns has read it
+		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		slices.Sort(words)
+		return words
+	}
+	return HasRuns(one) && HasRuns(other) && slices.Equal(sortedWords(one), sortedWords(other))
+}
+
 func (r rewrite) changesWords() bool { return wordsOf(r.old) != wordsOf(r.updated) }
 
 // meets reports whether two rewrites share a line, or one inserts at the edge of the other.

@@ -29,6 +29,8 @@ type Input struct {
 	Renamed map[string]string
 	// IgnoresCR reports whether git converts the line endings of a file, so that they tell nothing.
 	IgnoresCR func(path string) bool
+	// IsFiltered reports whether git stores a path through a filter.
+	IsFiltered func(path string) bool
 	// History is asked only about edits that HEAD does not hold.
 	History History
 	// Memory returns what earlier looks have found of an edit.

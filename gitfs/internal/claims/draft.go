@@ -17,8 +17,6 @@ type Outcome struct {
 	Content *fsfile.File
 	// IsAsInWorktree is set if it is to hold just what the worktree's file does.
 	IsAsInWorktree bool
-	// KeepsSource is set if the file is to stay at From too, as it has in the worktree.
-	KeepsSource bool
 	// Copies are other paths that the tree is to lose: the old name of a move that it has only half of.
 	Copies []string
 	// Edits are those that were put in or taken out.
@@ -34,7 +32,7 @@ func (o Outcome) Changes() bool { return o.From != o.Path || o.Content != nil ||
 
 // Vacated lists the paths that the file is to leave.
 func (o Outcome) Vacated() []string {
-	if o.From == "" || o.From == o.Path || o.KeepsSource {
+	if o.From == "" || o.From == o.Path {
 		return o.Copies
 	}
 	return append([]string{o.From}, o.Copies...)

@@ -18,6 +18,7 @@ type File struct {
 	latest           string   // where the last step left it
 	isOverwritten    bool     // another file was moved over it
 	lastBirthOrDeath *Edit
+	moves            []*Edit
 
 	weave    weave
 	current  identity            // of the text that the weave's worktree lines make
@@ -27,7 +28,8 @@ type File struct {
 	trees   *trees
 	renamed map[string]string
 	paths   [treeCount]string   // where each tree has it, or ""
-	copies  [treeCount][]string // earlier names under which the tree has it too
+	copies  [treeCount][]string // earlier names under which the tree has one of its versions too
+	backAt  []string            // earlier names under which the worktree has it too, changed or not
 }
 
 // Edit is one run of lines that an application changed, or a file that it added, deleted or moved.

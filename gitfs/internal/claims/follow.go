@@ -242,6 +242,9 @@ func (f *File) newEdit(step Step, change Change, op patch.Op, key Key, memory fu
 	if op == patch.Add || op == patch.Delete {
 		f.lastBirthOrDeath = e
 	}
+	if op == patch.Move {
+		f.moves = append(f.moves, e)
+	}
 	f.Edits = append(f.Edits, e)
 	return e
 }

@@ -92,9 +92,9 @@ func anyIn(lines []*line, t Tree) bool {
 	return slices.ContainsFunc(lines, func(l *line) bool { return l.in(t) })
 }
 
-func anyHasWords(lines []*line) bool {
-	return slices.ContainsFunc(lines, func(l *line) bool { return hasWords(l.text) })
-}
+func isWorded(l *line) bool { return hasWords(l.text) }
+
+func anyHasWords(lines []*line) bool { return slices.ContainsFunc(lines, isWorded) }
 
 // those returns the lines that pass test.
 func those(lines []*line, test func(*line) bool) (passed []*line) {

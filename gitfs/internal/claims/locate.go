@@ -10,12 +10,13 @@ import (
 
 // trees is what the worktree, HEAD and the index have at the paths of one group.
 type trees struct {
-	versions  [treeCount]map[string]*Version
-	has       [treeCount]map[identity]bool
-	holders   [treeCount]map[string]*File // the file that each path turned out to have
-	texts     texts
-	ignoresCR func() bool
-	fileCount int
+	versions   [treeCount]map[string]*Version
+	has        [treeCount]map[identity]bool
+	holders    [treeCount]map[string]*File // the file that each path turned out to have
+	texts      texts
+	ignoresCR  func() bool
+	isFiltered func(path string) bool
+	fileCount  int
 }
 
 func readTrees(input *Input, names []string) (*trees, error) {
@@ -37,6 +38,7 @@ func readTrees(input *Input, names []string) (*trees, error) {
 			}
 		}
 	}
+	read.isFiltered = input.IsFiltered
 	read.ignoresCR = func() bool { return slices.ContainsFunc(names, input.IgnoresCR) }
 	return read, nil
 }
@@ -121,12 +123,24 @@ func locate(files []*File, t Tree, trees *trees, renamed map[string]string) erro
 		}
 	}
 	for _, c := range candidates {
+		if t == Worktree && c.isBack(trees.holders[t][c.name]) {
+			c.file.backAt = append(c.file.backAt, c.name)
+		}
 		if trees.holders[t][c.name] == nil && c.file.isCopy(trees.versions[t][c.name]) {
 			c.file.copies[t] = append(c.file.copies[t], c.name)
 			trees.holders[t][c.name] = c.file
 		}
 	}
 	return nil
+}
+
+// isBack reports whether the file is at one of its earlier names as well. holder is the file that the name was given to, or nil.
+func (c candidate) isBack(holder *File) bool {
+	if c.likeness <= leastLikeness || holder == c.file {
+		return false
+	}
+	// A patch that has found the file there takes it for another. One that a patch has put there really is.
+	return holder == nil || len(holder.names) == 1 && holder.isFound()
 }
 
 // rank lets a moved file that the user has edited win over its old self, which a checkout has brought back beside it.

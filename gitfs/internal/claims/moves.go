@@ -4,8 +4,8 @@ import "slices"
 
 // This file finds the lines that someone has moved, which an alignment sees as lost in one place and typed in another.
 
-// findMoves looks among the new lines of the worktree for those that an edit has just lost. It
-// accepts a whole edit anywhere, and a single line within its paragraph, as when imports are sorted.
+// findMoves looks among the new lines of the worktree for those that an edit has just lost. It accepts
+// a whole edit of several lines anywhere, and a single line within its list, as when imports are sorted.
 func (a *alignment) findMoves(woven []*line) {
 	now := a.weave.now
 	lost := map[*Edit][]*line{}
@@ -29,8 +29,10 @@ func (a *alignment) findMoves(woven []*line) {
 		if len(found) == 0 || anyIn(edit.removed, Worktree) || moveWhole(woven, edit, lost[edit], found) {
 			continue
 		}
-		for _, l := range lost[edit] {
-			moveInParagraph(woven, l, found[squeeze(l.text)])
+		if isList(lost[edit]) {
+			for _, l := range lost[edit] {
+				moveInList(woven, l, found[squeeze(l.text)])
+			}
 		}
 		edit.noteStrays(woven, lost[edit], found)
 	}
@@ -40,7 +42,9 @@ func isInWorktree(l *line) bool { return l.in(Worktree) }
 
 // moveWhole reports whether all of an edit's words were lost, and stand together in exactly one other place.
 func moveWhole(woven []*line, edit *Edit, lost []*line, found map[string][]int) bool {
-	if !anyHasWords(lost) || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
+	// Anyone may type "if err != nil { return err }", and that is no sign of the edit.
+	const fewestLines = 3
+	if len(those(lost, isWorded)) < fewestLines || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
 		return false
 	}
 	var copies [][]*line
@@ -80,19 +84,22 @@ func copyAt(woven, lost []*line) (forms []*line) {
 	return nil
 }
 
-func moveInParagraph(woven []*line, lost *line, places []int) {
-	if len(places) != 1 || !hasWords(lost.text) || woven[places[0]].madeBy != nil {
+// isList reports whether lines could be sorted: they all have words, and one indentation.
+func isList(lines []*line) bool {
+	return !slices.ContainsFunc(lines, func(l *line) bool { return !hasWords(l.text) || indentOf(l.text) != indentOf(lines[0].text) })
+}
+
+func moveInList(woven []*line, lost *line, places []int) {
+	if len(places) != 1 || woven[places[0]].madeBy != nil {
 		return
 	}
 	from := slices.Index(woven, lost)
-	between := woven[min(from, places[0]):max(from, places[0])]
-	endsParagraph := func(l *line) bool { return l.in(Worktree) && !hasWords(l.text) }
-	if !slices.ContainsFunc(between, endsParagraph) {
+	if isList(heldBy(woven[min(from, places[0]):max(from, places[0])+1], Worktree)) {
 		restyle([]*line{lost}, []*line{woven[places[0]]}, true)
 	}
 }
 
-// noteStrays is for an edit that was moved and changed at once, so that most of its lost lines are among the new ones.
+// noteStrays is for an edit that may have been moved: most of its lost lines are among the new ones. The user has to say.
 func (e *Edit) noteStrays(woven, lost []*line, found map[string][]int) {
 	lost = those(lost, func(l *line) bool { return hasWords(l.text) && l.otherForm(isInWorktree) == nil })
 	var strays []*line
@@ -101,7 +108,9 @@ func (e *Edit) noteStrays(woven, lost []*line, found map[string][]int) {
 			strays = append(strays, woven[places[0]])
 		}
 	}
-	if len(strays) > 1 && 2*len(strays) > len(lost) {
+	// One line among many new ones is chance. Alone, it has been cut and pasted.
+	isChance := len(strays) == 1 && len(found) > 1
+	if !isChance && 2*len(strays) > len(lost) {
 		e.strays = strays
 	}
 }

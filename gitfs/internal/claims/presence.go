@@ -90,14 +90,14 @@ func (e *Edit) findMove(t Tree, name string) presence {
 		return presence{}
 	}
 	// A commit of the new name alone leaves the removal of the old one to be done.
-	isHalfDone := slices.Contains(f.copies[t], e.From) && !slices.Contains(f.copies[Worktree], e.From)
+	isHalfDone := t != Worktree && slices.Contains(f.copies[t], e.From)
 	return presence{there: true, whole: !isHalfDone, hasSign: true, isMostlyThere: true}
 }
 
 // wentOnTo reports whether a later move, which claims nothing any more, has taken the file from where move left it to name.
 func (f *File) wentOnTo(name string, move *Edit) bool {
-	isClaimed := func(e *Edit) bool { return e.Op == patch.Move && (e.From == name || e.Key.Path == name) }
-	return slices.Index(f.names, name) > slices.Index(f.names, move.Key.Path) && !slices.ContainsFunc(f.Edits, isClaimed)
+	isClaimed := func(e *Edit) bool { return e.From == name || e.Key.Path == name }
+	return slices.Index(f.names, name) > slices.Index(f.names, move.Key.Path) && !slices.ContainsFunc(f.moves, isClaimed)
 }
 
 func (e *Edit) findLines(t Tree) presence {

@@ -52,6 +52,8 @@ func (f *File) revert(t Tree, undoing Undoing) Outcome {
 // inTheWay is what an undo of e would have to give up. For a committed edit, that may be committed too.
 func (e *Edit) inTheWay() rewrite {
 	switch {
+	case e.Op == patch.Move && e.file.paths[Worktree] != "":
+		return rewrite{} // a file at its old name may be just what is to be there
 	case e.Op == patch.Add && len(e.added) == 0 && e.presence[Worktree].there:
 		// Taking back an empty file can only mean deleting it.
 		typed := those(e.file.weave.lines, func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) })

@@ -28,7 +28,8 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 		changesLines := e.Op == patch.Update || e.Op == patch.Move
 		return rewrite{found: changesLines && f.paths[Head] != "" && !f.isDeleted()}
 	case e.Op == patch.Move:
-		return rewrite{}
+		// git reset --hard brings the old name back, and leaves the new one if that was not staged.
+		return rewrite{found: isThere && slices.Contains(f.backAt, e.From)}
 	case e.Op == patch.Delete:
 		return e.findNewcomer(counts)
 	case !isThere && e.isTakenBack():
@@ -50,7 +51,16 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 		typed := those(e.typedOver(e.removed, counts), e.resemblesRemovedLine)
 		return rewrite{found: len(typed) > 0, lines: typed}
 	}
-	return rewrite{found: e.isShiftedAmongOthers()}
+	return rewrite{found: e.isShiftedAmongOthers() || e.mayBeOthersPunctuation(counts)}
+}
+
+// mayBeOthersPunctuation reports whether e only inserted a brace or the like, which now closes someone else's new lines.
+func (e *Edit) mayBeOthersPunctuation(counts func(*line) bool) bool {
+	if len(e.removed) > 0 || anyHasWords(e.added) || !slices.ContainsFunc(e.added, isNotBlank) {
+		return false
+	}
+	above := lastIn(e.file.weave.lines[:e.added[0].place], Worktree)
+	return above != nil && e.isOlderThan(above) && counts(above)
 }
 
 // isDeleted reports whether the worktree lacks the file because an application has deleted it.

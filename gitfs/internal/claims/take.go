@@ -73,7 +73,16 @@ func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
 	if o := &d.outcome; o.Path != o.From && f.paths[Worktree] != "" && f.renamed[o.Path] == f.paths[Worktree] {
 		o.Path = f.paths[Worktree]
 	}
+	if o := d.outcome; len(o.Edits) > 0 && o.Path != "" && f.isConfinedFrom(o.Path) {
+		return o.withdrawn(Refusal{Edit: o.Edits[0], Obstacle: Overlaps})
+	}
 	return d.finish()
+}
+
+// isConfinedFrom reports whether the user has moved the file under a filter, such as git-crypt, that name lacks.
+func (f *File) isConfinedFrom(name string) bool {
+	now := f.paths[Worktree]
+	return now != "" && now != name && f.trees.isFiltered(now) && !f.trees.isFiltered(name)
 }
 
 func (f *File) unreadableOutcome(edits []*Edit) Outcome {
@@ -135,7 +144,6 @@ func (d *draft) takeMove(e *Edit) {
 		return
 	}
 	o.Path = e.Key.Path
-	o.KeepsSource = slices.Contains(d.file.copies[Worktree], o.From)
 }
 
 func (d *draft) takeLines(e *Edit) {
@@ -184,12 +192,14 @@ func (d *draft) missingPredecessor(e *Edit) *Edit {
 			builtOn = append(builtOn, l.addedBy)
 		}
 	}
-	if e.Op == patch.Move || e.Op == patch.Delete {
-		for _, earlier := range d.file.Edits[:slices.Index(d.file.Edits, e)] {
-			if earlier.Op == patch.Move || e.Op == patch.Delete {
-				builtOn = append(builtOn, earlier)
-			}
+	// What was written under the new name may not be meant for the old, as when the new one is ignored or encrypted.
+	for _, move := range d.file.moves {
+		if move != e && move.moment <= e.moment {
+			builtOn = append(builtOn, move)
 		}
+	}
+	if e.Op == patch.Delete {
+		builtOn = append(builtOn, d.file.Edits[:slices.Index(d.file.Edits, e)]...)
 	}
 	for _, other := range builtOn {
 		isDone := other.presence[d.tree].there || d.isDone[other]

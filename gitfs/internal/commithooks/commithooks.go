@@ -148,10 +148,16 @@ func (r *Run) PreCommit(ctx context.Context, records []*record.Record) ([]git.Up
 	defer prepared.Close()
 
 	rejection := r.run(ctx, "pre-commit")
-	if r.interrupted || !prepared.Stale() {
+	if r.interrupted {
 		return nil, rejection
 	}
-	updates, err := r.takeEdits(ctx, records)
+	var updates []git.Update
+	if prepared.Stale() {
+		updates, err = r.takeEdits(ctx, records)
+	}
+	if rejection != nil {
+		err = errors.Join(err, r.recordUnstagedFixes(records, updates))
+	}
 	return updates, errors.Join(err, rejection)
 }
 

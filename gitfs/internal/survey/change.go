@@ -53,7 +53,7 @@ func (s *Survey) Change(ctx context.Context, tree claims.Tree, outcomes []claims
 		if err != nil {
 			return stage.Exact{}, err
 		}
-		if o.From != o.Path && !o.KeepsSource {
+		if o.From != o.Path {
 			t.From = o.From
 		}
 	}

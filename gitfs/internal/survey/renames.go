@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -18,7 +19,7 @@ type departure struct {
 	last *claims.Version
 	// since is a commit that lacks the new name, if the user has given the file one.
 	since string
-	// wasGone is set for an added file that an earlier look has missed too. Most were reset away, and get only a quick search.
+	// wasGone is set if an earlier look has found the edit absent. Most such were reset away, and get only a quick search.
 	wasGone bool
 }
 
@@ -92,11 +93,12 @@ func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures
 			made[change.Path] = made[change.Path] || change.Before == nil || change.From != ""
 			// If a moved file is under its old name again, the move has just been reset.
 			isBack := change.From != "" && !read.isMissing(change.From) && !made[change.From]
-			if change.After == nil || !read.isMissing(change.Path) || isBack {
+			left := ledger.departureOf(step, change)
+			if left.last == nil || !read.isMissing(change.Path) || isBack {
 				delete(departures, change.Path)
 				continue
 			}
-			departures[change.Path] = ledger.departureOf(step, change)
+			departures[change.Path] = left
 		}
 	}
 	return departures, made
@@ -104,8 +106,9 @@ func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures
 
 func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
 	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
-	if change.Before == nil && l.memory(key) == claims.WasGone {
-		return departure{last: change.After, since: l.Head.Commit, wasGone: true}
+	// A deleted file that was seen back may have been moved since.
+	if (change.Before == nil || change.After == nil) && l.memory(key) == claims.WasGone {
+		return departure{last: cmp.Or(change.After, change.Before), since: l.Head.Commit, wasGone: true}
 	}
 	return departure{last: change.After, since: l.byID[step.Application].Head}
 }

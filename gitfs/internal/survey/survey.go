@@ -60,10 +60,9 @@ func (s *Surveyor) All(ctx context.Context, ledger *Ledger) (*Survey, error) {
 	return found, nil
 }
 
-// Around surveys just the files of focus, whose applications need not be live, with all else that has happened to those.
+// Around surveys just the files of focus, with all that the ledger's applications, live or not, have done to those.
 func (s *Surveyor) Around(ctx context.Context, ledger *Ledger, focus []*record.Record) (*Survey, error) {
-	first := slices.MinFunc(focus, func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) }).ID
-	records := ledger.those(func(rec *record.Record) bool { return ledger.isLive(rec) || rec.ID >= first && rec.Undoes == 0 })
+	records := ledger.those(func(rec *record.Record) bool { return rec.Undoes == 0 })
 	var paths []string
 	for _, rec := range focus {
 		paths = append(paths, pathsOf(rec)...)

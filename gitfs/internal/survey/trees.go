@@ -68,13 +68,21 @@ func hasContent(entry *git.Entry) bool {
 
 // input returns partial with the three trees.
 func (t *trees) input(ctx context.Context, partial claims.Input) claims.Input {
-	partial.Worktree = t.inWorktree
+	partial.Worktree = func(path string) (*claims.Version, error) {
+		// A file that a sparse checkout leaves out has not been deleted.
+		if entry := t.inIndex[path]; entry != nil && entry.SkipWorktree && t.onDisk.isMissing(path) {
+			return t.ofEntry(ctx, path, entry)
+		}
+		return t.inWorktree(path)
+	}
 	partial.Head = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inHead[path]) }
 	partial.Index = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inIndex[path]) }
-	partial.IgnoresCR = func(path string) bool {
+	conversionAt := func(path string) rules.Conversion {
 		conversion, _ := t.converter.Conversion(ctx, path, fsfile.NewText(0, "\r\n")) // a failure comes up again when staging
-		return conversion == rules.LineEndings
+		return conversion
 	}
+	partial.IgnoresCR = func(path string) bool { return conversionAt(path) == rules.LineEndings }
+	partial.IsFiltered = func(path string) bool { return conversionAt(path) == rules.Rewritten }
 	return partial
 }
 
