@@ -151,7 +151,7 @@ func (op operation) checkCommit(edits []*edit) {
 func (op operation) linesOfIndexedFiles(lines []string) []string {
 	found := set{}
 	for path, content := range op.now.worktree.files {
-		if slices.Equal(op.before.index.files[path], op.before.head.files[path]) {
+		if slices.Equal(op.before.index.familyLines(path), op.before.head.familyLines(path)) {
 			found.add(content)
 		}
 	}

@@ -88,8 +88,13 @@ func removalStates(e *edit, now snapshot) states {
 		return uncommitted | committed.when(removedSince(e, now))
 	case inHead:
 		return absent | uncommitted | rewritten | committed.when(removedSince(e, now))
-	case heldOnce && e.app.before.head.lines.hasAll(e.removed) && (e.op != patch.Delete || len(now.head.kin(e.path)) == 0):
-		return committed
+	case heldOnce && e.app.before.head.lines.hasAll(e.removed):
+		// Where the whole file has gone, the lines may have gone with it and not through this edit.
+		fileIsGone := len(now.head.kin(e.path)) == 0
+		if e.op == patch.Delete {
+			return committed | anyState.when(!fileIsGone)
+		}
+		return committed | absent.when(fileIsGone)
 	case e.wholeIn(now.worktree) && len(strangers(e, now.worktree)) == 0 && !e.wasGone:
 		return committed | uncommitted
 	default:

@@ -82,6 +82,15 @@ func (v version) kin(path string) []string {
 	return filter(v.paths(), func(other string) bool { return family(other) == family(path) })
 }
 
+// familyLines returns the lines of a file, under whichever name it is there.
+func (v version) familyLines(path string) []string {
+	var lines []string
+	for _, name := range v.kin(path) {
+		lines = append(lines, v.files[name]...)
+	}
+	return lines
+}
+
 // precedes reports whether a file has both lines, in this order.
 func (v version) precedes(first, second string) bool {
 	for _, lines := range v.files {

@@ -85,7 +85,8 @@ func (op operation) checkUndone(edits, present []*edit, force bool) {
 		op.fail("succeeds and changes nothing", "%v", edits)
 	}
 	mayLose, mayGain := addedBy(edits), removedBy(edits)
-	gitHad := set{}
+	// Where one application has changed another's lines, staging both puts only the later one's in the index.
+	gitHad := setOf(op.mayEnterGit(op.everything().edits).among(mayGain.sorted()))
 	var sources []version
 	for _, e := range edits {
 		gitHad = union(gitHad, e.gitHad)
