@@ -109,7 +109,14 @@ func (op operation) checkStaging(edits []*edit) {
 	worktree := op.before.worktree.lines
 	restored := setOf(op.before.head.lines.among(worktree.among(removedBy(related).sorted())))
 	onlyStaged := setOf(addedBy(related).without(worktree))
-	op.checkIndex(union(op.mayEnterGit(edits), restored), union(removedBy(edits), onlyStaged))
+	mayLose := union(removedBy(edits), onlyStaged)
+	for _, e := range edits {
+		// After git stash pop, the index has a moved file under both its names.
+		if e.op == patch.Move && op.before.index.has(e.path) {
+			mayLose.add(removedBy(e.app.edits).among(op.before.index.files[e.from]))
+		}
+	}
+	op.checkIndex(union(op.mayEnterGit(edits), restored), mayLose)
 	op.checkStored(op.mayEnterGit(edits))
 	op.checkWorktreeStays()
 	op.checkOrder()

@@ -42,7 +42,7 @@ func (l *ledger) states(e *edit, now snapshot) states {
 	case e.op == patch.Move:
 		own = moveStates(e, now)
 	case len(e.added) == 0:
-		own = removalStates(e, now)
+		own = removalStates(e, now) | absent.when(l.isRemovedAgain(e))
 	case now.head.past.hasAny(e.added):
 		own = statesOnceCommitted(e, now)
 	default:
@@ -100,6 +100,12 @@ func removalStates(e *edit, now snapshot) states {
 	default:
 		return anyState
 	}
+}
+
+// isRemovedAgain reports whether the edit's lines came back, and a later one removed them. They may be gone on that one's account.
+func (l *ledger) isRemovedAgain(e *edit) bool {
+	family := l.editsOfFamily(e.path)
+	return removedBy(family[slices.Index(family, e)+1:]).hasAny(e.removed)
 }
 
 // removedSince reports whether a commit of the branch that is newer than the edit lacks all the lines that it removed.

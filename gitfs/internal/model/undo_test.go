@@ -76,7 +76,14 @@ func (h *history) isTangled(edits []*edit) bool {
 		if e.op == patch.Move || e.op == patch.Delete {
 			return len(h.now.index.kin(e.path))+len(h.now.worktree.kin(e.path)) > 0
 		}
-		return len(strangers(e, h.now.index)) > 0
+		return len(strangers(e, h.now.index)) > 0 || h.isSplit(e)
+	})
+}
+
+// isSplit reports whether a later application has put lines between the edit's.
+func (h *history) isSplit(e *edit) bool {
+	return slices.ContainsFunc(addedBy(h.editsOfFamily(e.path)).among(strangers(e, h.now.worktree)), func(line string) bool {
+		return len(e.added) > 0 && h.now.worktree.precedes(e.added[0], line) && h.now.worktree.precedes(line, e.added[len(e.added)-1])
 	})
 }
 
