@@ -29,8 +29,8 @@ type language struct {
 	member    *regexp.Regexp // an import or a field on a line of its own
 
 	call, block, function string
-	// sloppy are statements as the formatter would not leave them.
-	sloppy []string
+	// Statements in which the formatter changes only white space, and those in which it also changes punctuation.
+	badlySpaced, badlyPunctuated []string
 	// newMember returns a line to put beside a member, which the formatter may sort or realign.
 	newMember func(d dice, beside string) string
 }
@@ -49,10 +49,10 @@ func goLanguage(t *testing.T) language {
 		call:      "NAME(ctx, 1)\n",
 		block:     "if err := NAME(); err != nil {\n\treturn err\n}\n",
 		function:  "func NAME() error {\n\tif NAMEIsOff {\n\t\treturn nil\n\t}\n\n\treturn nil\n}\n\n",
-		sloppy: []string{
-			"NAME( ctx,1 )\n", "NAME:=1+2\n", "if NAME{\nreturn\n}\n", "if NAME { return }\n",
-			"NAME(1); NAME(2)\n", "NAME(1);\n", "if (NAME) {\n    return\n}\n", "\n\nNAME()   \n",
+		badlySpaced: []string{
+			"NAME( ctx,1 )\n", "NAME:=1+2\n", "if NAME{\nreturn\n}\n", "if NAME { return }\n", "\n\nNAME()   \n",
 		},
+		badlyPunctuated: []string{"NAME(1); NAME(2)\n", "NAME(1);\n", "if (NAME) {\n    return\n}\n"},
 		newMember: func(d dice, beside string) string {
 			if strings.HasPrefix(beside, "\t\"") {
 				return `"` + oneOf(d, "a", "m", "z") + "/NAME\"\n"
@@ -80,17 +80,17 @@ func scriptLanguage(t *testing.T) language {
 			}
 			return formatted.String(), nil
 		},
-		sources:   sourceFiles(t, cmp.Or(os.Getenv("SCRIPTS"), goRoot(t)), ".js", ".ts"),
-		statement: regexp.MustCompile(`^\s+((const|let|var|return) .*|return|\w+\.[\w.]+ = .*|[\w.]+\(.*\));\n`),
-		opening:   regexp.MustCompile(`^\s*(?:export )?function (\w+)\(.*\{\n`),
-		member:    regexp.MustCompile(`^\s*(import .* from ".*";|\w+: [^{(\[]*,)\n`),
-		call:      "NAME(context, 1);\n",
-		block:     "if (!NAME()) {\n  return;\n}\n",
-		function:  "function NAME() {\n  if (NAMEIsOff) {\n    return null;\n  }\n\n  return null;\n}\n\n",
-		sloppy: []string{
-			"NAME( context,1 );\n", "if(NAME){\nreturn;\n}\n", "if (NAME) { return; }\n", "NAME('quoted');\n", "NAME(1)\n",
+		sources:     sourceFiles(t, cmp.Or(os.Getenv("SCRIPTS"), goRoot(t)), ".js", ".ts"),
+		statement:   regexp.MustCompile(`^\s+((const|let|var|return) .*|return|\w+\.[\w.]+ = .*|[\w.]+\(.*\));\n`),
+		opening:     regexp.MustCompile(`^\s*(?:export )?function (\w+)\(.*\{\n`),
+		member:      regexp.MustCompile(`^\s*(import .* from ".*";|\w+: [^{(\[]*,)\n`),
+		call:        "NAME(context, 1);\n",
+		block:       "if (!NAME()) {\n  return;\n}\n",
+		function:    "function NAME() {\n  if (NAMEIsOff) {\n    return null;\n  }\n\n  return null;\n}\n\n",
+		badlySpaced: []string{"NAME( context,1 );\n", "if(NAME){\nreturn;\n}\n", "if (NAME) { return; }\n", "NAME(\n  1,\n  2\n);\n"},
+		badlyPunctuated: []string{
+			"NAME('quoted');\n", "NAME(1)\n", "NAME(x => x + 1);\n",
 			"NAME(theFirstOfSeveralArguments, theSecondOfSeveralArguments, theThirdOfSeveralArguments, 4);\n",
-			"NAME(x => x + 1);\n", "NAME(\n  1,\n  2\n);\n",
 		},
 		newMember: func(_ dice, beside string) string {
 			if strings.HasPrefix(beside, "import") {

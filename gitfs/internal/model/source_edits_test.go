@@ -143,11 +143,12 @@ type tidiness int
 const (
 	wellFormatted tidiness = iota
 	toBeSorted
-	badlyFormatted
+	badlySpaced
+	badlyPunctuated
 )
 
 func (t tidiness) String() string {
-	return [...]string{"well formatted", "with an import or a field", "badly formatted"}[t]
+	return [...]string{"well formatted", "with an import or a field", "badly spaced", "badly punctuated"}[t]
 }
 
 // patchEdit makes up an edit such as a model would.
@@ -156,8 +157,10 @@ func (s *session) patchEdit(at sites) (gittest.Edit, tidiness) {
 	earlier := filter(at.statements, func(i int) bool { return strings.Contains(at.lines[i], patchMark) })
 	kinds := []string{"call", "call", "block", "function", "copy", "member", "replace", "replace", "delete", "follow up"}
 	switch kind := oneOf(s.dice, kinds...); {
+	case s.isSloppy && s.oneIn(8):
+		return s.besideStatement(at, oneOf(s.dice, s.badlyPunctuated...), name), badlyPunctuated
 	case s.isSloppy && s.oneIn(2):
-		return s.besideStatement(at, oneOf(s.dice, s.sloppy...), name), badlyFormatted
+		return s.besideStatement(at, oneOf(s.dice, s.badlySpaced...), name), badlySpaced
 	case kind == "member" && len(at.members) > 0:
 		i := s.choose(at.lines, at.members)
 		return gittest.Edit{Start: i, Lines: filled(s.newMember(s.dice, at.lines[i]), name, indentation(at.lines[i]))}, toBeSorted
