@@ -15,7 +15,7 @@ func (h *history) undoSelection() (s selection, ok bool) {
 		return s, false
 	}
 	if h.oneIn(2) && !h.calm {
-		return h.maybeSingleEdits(h.randomSelection(), gitfs.ToUndo), true
+		return h.maybeSingleEdits(h.randomUndoSelection(), gitfs.ToUndo), true
 	}
 	newest := live[len(live)-1]
 	s = h.everything()
@@ -25,6 +25,20 @@ func (h *history) undoSelection() (s selection, ok bool) {
 		s.Selection, s.words = gitfs.Selection{}, ""
 	}
 	return s, isPlain || !h.calm
+}
+
+// randomUndoSelection draws again if it has only a pathspec that several applications match, since undo then takes just the newest.
+func (h *history) randomUndoSelection() selection {
+	for {
+		s := h.randomSelection()
+		if s.IDs != nil || s.Label != "" {
+			return s
+		}
+		edits := h.editsOfFamily(s.Pathspecs[0])
+		if edits[0].app == edits[len(edits)-1].app {
+			return s
+		}
+	}
 }
 
 func (h *history) undo() {
