@@ -49,8 +49,7 @@ func stoppedAmongOthers(ctx context.Context, ws *workspace, rec *record.Record) 
 		return none, nil
 	}
 
-	target := undoTarget{survey: found, records: []*record.Record{ledger.Record(rec.ID)}}
-	undoing := claims.Undoing{IsSelected: func(e *claims.Edit) bool { return e.Key.Application == rec.ID }, WasStaged: stagedBefore(ctx, target)}
+	undoing := claims.Undoing{IsSelected: func(e *claims.Edit) bool { return e.Key.Application == rec.ID }, WasStaged: found.StagedBefore(ctx)}
 	inWorktree := claims.Revert(found.Files, claims.Worktree, undoing)
 	if slices.ContainsFunc(inWorktree, func(o claims.Outcome) bool { return len(o.Refusals) > 0 }) {
 		return none, nil

@@ -157,7 +157,7 @@ func stateOf(found *survey.Survey, rec *record.Record) State {
 		return Undo
 	case rec.AllForgotten:
 		return Forgotten
-	case len(rec.UndoneEdits) > 0 && (!claimsAny || state == claims.Absent):
+	case len(rec.UndoneEdits) > 0 && !claimsAny, rec.UndoneSoFar && state == claims.Absent:
 		return Undone
 	case !claimsAny && len(rec.Forgotten) > 0:
 		return Forgotten

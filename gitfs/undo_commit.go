@@ -41,11 +41,8 @@ func planBringingBack(ctx context.Context, ws *workspace, made *record.Commit, h
 	if head.Commit == made.Old {
 		return branchMove{}, nil // the user has brought it back already
 	}
-	exists, err := ws.objects.Has(ctx, made.Old)
 	switch {
-	case err != nil:
-		return branchMove{}, err
-	case !exists:
+	case isPruned(ctx, ws, made.Old):
 		return branchMove{notes: []string{"git has pruned commit " + abbreviate(made.Old) + ", so the change is back without it"}}, nil
 	case head.Commit != made.Tip():
 		hint := "use 'git cherry-pick " + abbreviate(made.Old) + "' to bring the commit back"
@@ -53,6 +50,12 @@ func planBringingBack(ctx context.Context, ws *workspace, made *record.Commit, h
 	}
 	back := []string{made.Old}
 	return branchMove{move: &record.Commit{Ref: head.Branch, Old: head.Commit, New: back}, broughtBack: back}, nil
+}
+
+// isPruned is false if git cannot tell. Moving the branch then fails with git's own reason.
+func isPruned(ctx context.Context, ws *workspace, commit string) bool {
+	exists, err := ws.objects.Has(ctx, commit)
+	return err == nil && !exists
 }
 
 func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head refs.Head) (planned branchMove, err error) {
@@ -64,10 +67,11 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 			break
 		}
 		rec := committed[at]
-		if err := checkUnpublished(ctx, ws, rec, head); err != nil {
-			if rec.Commit.Amends {
-				break
-			}
+		err := checkUnpublished(ctx, ws, rec, head)
+		if rec.Commit.Amends && (err != nil || isPruned(ctx, ws, rec.Commit.Old)) {
+			break
+		}
+		if err != nil {
 			return branchMove{}, err
 		}
 		// Of two split commits, the user may have reset the second away already.

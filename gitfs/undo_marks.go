@@ -36,6 +36,7 @@ func (t undoTarget) markUndone(journal record.Journal, parts []record.Part, head
 	var errs []error
 	for _, part := range parts {
 		rec := t.survey.Record(part.ID)
+		rec.UndoneSoFar = len(part.Edits) > 0 && len(t.editsOf(rec)) == len(t.survey.EditsOf(rec.ID))
 		rec.Undone = len(part.Edits) == len(t.survey.EditsOf(rec.ID)) && len(rec.Forgotten) == 0
 		errs = append(errs, setUndone(journal, rec, part, true, head))
 	}
@@ -50,6 +51,7 @@ func setUndone(journal record.Journal, rec *record.Record, part record.Part, und
 		rec.Undone = rec.Undone || len(part.Edits) == 0
 	} else {
 		rec.Undone = false
+		rec.UndoneSoFar = false
 		rec.Head = head // it is applied anew, so no commit up to this one counts as holding it
 	}
 	if err := rec.Save(); err != nil {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
 	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/failure"
@@ -13,13 +11,12 @@ import (
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
-	"git-codex-patch/patch/parallel"
 )
 
 // planWayBack returns the plan for the index. Its changes are those of the worktree. It writes nothing but blobs that git has pruned.
 func planWayBack(ctx context.Context, ws *workspace, target undoTarget, force bool) (plan *stage.Plan, notes []string, err error) {
 	found := target.survey
-	undoing := claims.Undoing{IsSelected: target.edits.has, Force: force, WasStaged: stagedBefore(ctx, target)}
+	undoing := claims.Undoing{IsSelected: target.edits.has, Force: force, WasStaged: found.StagedBefore(ctx)}
 	inWorktree := claims.Revert(found.Files, claims.Worktree, undoing)
 	if refusals := undoRefusals(ws, target, inWorktree); len(refusals) > 0 {
 		return nil, nil, refusals
@@ -163,47 +160,6 @@ func restoreEntries(ctx context.Context, ws *workspace, target undoTarget, files
 		plan.Index[path] = stage.Decision{Entry: entry, IsWholeFile: wasClean && file.Before.Describes(t.After)}
 	}
 	return nil
-}
-
-// stagedBefore returns a test of whether the index had a line of a file just before an edit, or for no text, the file at all.
-func stagedBefore(ctx context.Context, target undoTarget) func(*claims.Edit, string) bool {
-	var known sync.Map // of *parallel.Lazy[map[string]bool], by *record.File
-	byPath := map[claims.Key]*record.File{}
-	for _, rec := range slices.Concat(target.resumed, target.records) {
-		for _, file := range rec.Files {
-			byPath[claims.Key{Application: rec.ID, Path: string(file.Path)}] = file
-		}
-	}
-	return func(e *claims.Edit, text string) bool {
-		if e.Key.Hook != 0 {
-			return true // a hook changes what is staged
-		}
-		file := byPath[claims.Key{Application: e.Key.Application, Path: e.Source()}]
-		if file == nil || file.Index == nil || file.Index.IntentToAdd {
-			return false
-		}
-		if wasClean := file.Staged != nil && file.Staged.Saved == nil; wasClean || text == "" {
-			return true
-		}
-		lazy, _ := known.LoadOrStore(file, new(parallel.Lazy[map[string]bool]))
-		lines, _ := lazy.(*parallel.Lazy[map[string]bool]).Get(func() (map[string]bool, error) {
-			return linesOfOldEntry(ctx, target, target.survey.Record(e.Key.Application), file), nil
-		})
-		return lines[strings.TrimRight(text, "\r\n")]
-	}
-}
-
-// linesOfOldEntry has none if git has pruned the blob and the record has no copy.
-func linesOfOldEntry(ctx context.Context, target undoTarget, rec *record.Record, file *record.File) map[string]bool {
-	old, err := target.survey.FileOf(ctx, string(file.Path), file.Index)
-	if err != nil && file.Staged != nil {
-		old, _ = rec.Load(file.Staged.Saved)
-	}
-	lines := map[string]bool{}
-	for line := range strings.Lines(claims.TextOf(old)) {
-		lines[strings.TrimRight(line, "\r\n")] = true
-	}
-	return lines
 }
 
 func undoRefusals(ws *workspace, target undoTarget, outcomes []claims.Outcome) (refusals patch.Errors) {

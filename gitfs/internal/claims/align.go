@@ -50,8 +50,7 @@ func (w *weave) align(t Tree, text string) (disturbed bool) {
 	}
 
 	a := &alignment{weave: w, tree: t, old: old, texts: slices.Collect(strings.Lines(text[same : len(text)-sameAtEnd]))}
-	key := w.keyFor(current, text)
-	a.partners = match(a.slots(old), keysOf(old, key), mapped(a.texts, key))
+	a.match(w.keyFor(current, text))
 	a.dropStrayPunctuation()
 	a.findRestylings()
 	woven, disturbed := a.weaveIn()
@@ -113,20 +112,58 @@ func (a *alignment) slots(lines []*line) []slot {
 
 // isLikely picks between lines that read the same, such as one that a patch removed and a later one wrote again.
 func (a *alignment) isLikely(l *line) bool {
-	if a.tree != Head && a.tree != past {
-		return l.in(Worktree)
-	}
 	if a.cannotHold(l) {
 		return false
 	}
 	remover := l.lastRemover()
-	return l.in(Worktree) || remover != nil && remover.sameHead
+	return l.in(Worktree) || remover != nil && remover.isNewerThan[a.tree]
 }
 
-// cannotHold reports whether the tree is a commit from before the line was written.
+// cannotHold reports whether the tree is from before the line was written.
 func (a *alignment) cannotHold(l *line) bool {
-	isCommit := a.tree == Head || a.tree == past
-	return isCommit && l.addedBy != nil && l.addedBy.sameHead
+	return l.addedBy != nil && l.addedBy.isNewerThan[a.tree]
+}
+
+// match pairs the lines that the tree can hold. Then it looks among the rest for an edit that the tree has
+// whole all the same: a patch may have written again what the user had deleted.
+func (a *alignment) match(key func(string) string) {
+	keys, textKeys := keysOf(a.old, key), mapped(a.texts, key)
+	possible := slices.Clone(keys)
+	for i, l := range a.old {
+		if a.cannotHold(l) {
+			possible[i] = "" // which no line of a text is
+		}
+	}
+	a.partners = match(a.slots(a.old), possible, textKeys)
+
+	for _, g := range gapsOf(a.partners, len(a.old)) {
+		for place := g.oldFrom; place < g.oldTo && g.from < g.to; place++ {
+			edit := a.old[place].addedBy
+			if !a.cannotHold(a.old[place]) || edit.added[0] != a.old[place] {
+				continue
+			}
+			end := place + len(edit.added)
+			if end > g.oldTo || !anyHasWords(edit.added) {
+				continue
+			}
+			if at := indexOfRun(textKeys[g.from:g.to], keys[place:end]); at >= 0 {
+				for i := range edit.added {
+					a.partners[g.from+at+i] = int32(place + i)
+				}
+				g.from += at + len(edit.added)
+			}
+		}
+	}
+}
+
+// indexOfRun returns where texts first has all of run in a row, or -1.
+func indexOfRun(texts, run []string) int {
+	for i := 0; i+len(run) <= len(texts); i++ {
+		if slices.Equal(texts[i:i+len(run)], run) {
+			return i
+		}
+	}
+	return -1
 }
 
 // dropStrayPunctuation undoes the matches by which an edit would seem to be there for the sake of a brace alone.
@@ -212,6 +249,7 @@ func (a *alignment) weaveIn() (woven []*line, disturbed bool) {
 	}
 	woven = a.carryBlocks(woven)
 	a.findMoves(woven)
+	a.adoptBlankLines(woven)
 	return woven, disturbed
 }
 
@@ -236,6 +274,14 @@ func (a *alignment) appendGap(woven []*line, g gap) []*line {
 
 // appendUnrelated weaves texts in beside the lines that they have most likely replaced, or that have replaced them.
 func (a *alignment) appendUnrelated(woven, old []*line, texts []string) []*line {
+	// If each line has one in its place, a line that a patch had removed from between two of them keeps its place too.
+	if a.tree == Worktree && len(texts) > 1 && len(texts) == len(heldBy(old, Worktree)) {
+		for len(texts) > 1 {
+			next := slices.IndexFunc(old, isInWorktree) + 1
+			woven = a.appendUnrelated(woven, old[:next], texts[:1])
+			old, texts = old[next:], texts[1:]
+		}
+	}
 	at := 0
 	if a.tree == Worktree {
 		at = slices.Index(old, lastIn(old, Worktree)) + 1

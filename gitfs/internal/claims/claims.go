@@ -25,6 +25,8 @@ type Input struct {
 	Steps []Step
 	// Worktree, Head and Index return the file at a path, or nil.
 	Worktree, Head, Index func(path string) (*Version, error)
+	// BlobID names the blob that Head or Index has at a path, or is empty.
+	BlobID func(t Tree, path string) string
 	// Renamed has the new name of each file that the user has moved.
 	Renamed map[string]string
 	// IgnoresCR reports whether git converts the line endings of a file, so that they tell nothing.
@@ -57,6 +59,8 @@ type Change struct {
 	Before, After *Version
 	// Overwritten is the file that a move has replaced.
 	Overwritten *Version
+	// StagedID names the blob that the index had for the file just before, if it had one.
+	StagedID string
 	// Runs returns the edits from Before to After, if both are text. It may be nil.
 	Runs func() (runs []linediff.Run, isText bool, err error)
 }

@@ -76,6 +76,11 @@ func (e *Edit) shownLines() (added, now []*line) {
 		return e.added, nil
 	}
 	now = slices.Concat(standing, obstacle.lines)
+	if own := slices.Concat(e.removed, e.added); len(now) == 0 && len(own) > 0 {
+		// A later patch may have replaced what the user wrote.
+		isSince := func(l *line) bool { return !l.in(Worktree) || l.born > e.moment }
+		now = heldBy(e.file.weave.around(own[0].place, isSince), Worktree)
+	}
 	slices.SortFunc(now, func(a, b *line) int { return int(a.place - b.place) })
 	return e.added, now
 }

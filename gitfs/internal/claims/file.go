@@ -49,6 +49,7 @@ type Edit struct {
 	file           *File
 	moment         moment
 	sameHead       bool
+	isNewerThan    [treeCount]bool // the tree has the very blob that it had before the edit
 	memory         Memory
 	before, after  *Version // the whole file, around its step
 	removed, added []*line
@@ -83,8 +84,8 @@ func (f *File) IsOverwritten() bool { return f.isOverwritten }
 // possibleNames adds those that the user has given it.
 func (f *File) possibleNames(renamed map[string]string) []string {
 	names := slices.Clip(f.names)
-	for _, name := range f.names {
-		if other, found := renamed[name]; found && !slices.Contains(names, other) {
+	for i := 0; i < len(names); i++ {
+		if other, found := renamed[names[i]]; found && !slices.Contains(names, other) {
 			names = append(names, other)
 		}
 	}

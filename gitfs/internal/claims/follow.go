@@ -61,7 +61,7 @@ func (f *follower) step(step Step) error {
 		if step.Disowned {
 			continue
 		}
-		if err := file.weaveIn(step, change, f.input.Memory); err != nil {
+		if err := file.weaveIn(step, change, f.input); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func (f *follower) overwrite(step Step, move Change) error {
 	}
 	file.isOverwritten = true
 	delete(f.at, move.Path)
-	return file.weaveIn(step, Change{Path: move.Path, Before: move.Overwritten}, f.input.Memory)
+	return file.weaveIn(step, Change{Path: move.Path, Before: move.Overwritten}, f.input)
 }
 
 func (f *follower) subjectOf(change Change, all []Change) (*File, error) {
@@ -128,9 +128,10 @@ func (f *follower) fileAt(name string, found *Version) (*File, error) {
 	return best, nil
 }
 
-// mayHaveComeTo is false for a file that is still where it was last: what stands at name is then a copy.
+// mayHaveComeTo is false for a file that is still where it was last, while there is one at name too: that is then a copy.
 func (f *follower) mayHaveComeTo(file *File, name string) bool {
-	isStillThere := f.at[file.latest] == file && f.trees.versions[Worktree][file.latest] != nil
+	inWorktree := f.trees.versions[Worktree]
+	isStillThere := f.at[file.latest] == file && inWorktree[file.latest] != nil && inWorktree[name] != nil
 	return !isStillThere && slices.Contains(file.possibleNames(f.input.Renamed), name)
 }
 
@@ -143,7 +144,7 @@ func (f *follower) newFile(name string) *File {
 }
 
 // weaveIn adds what others have done to the file since its last step, and then this step.
-func (f *File) weaveIn(step Step, change Change, memory func(Key) Memory) error {
+func (f *File) weaveIn(step Step, change Change, input *Input) error {
 	disturbed, err := f.catchUp(change.Before)
 	if err != nil {
 		return err
@@ -158,7 +159,7 @@ func (f *File) weaveIn(step Step, change Change, memory func(Key) Memory) error 
 
 	f.weave.now++
 	newEdit := func(op patch.Op, at int) *Edit {
-		return f.newEdit(step, change, op, Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: at}, memory)
+		return f.newEdit(step, change, op, Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: at}, input)
 	}
 	editFor := func(run linediff.Run) *Edit { return newEdit(patch.Update, run.From) }
 	switch {
@@ -224,17 +225,21 @@ func (f *File) runsOf(change Change) ([]linediff.Run, error) {
 }
 
 // newEdit returns nil for one that claims nothing any more.
-func (f *File) newEdit(step Step, change Change, op patch.Op, key Key, memory func(Key) Memory) *Edit {
-	remembered := memory(key)
+func (f *File) newEdit(step Step, change Change, op patch.Op, key Key, input *Input) *Edit {
+	remembered := input.Memory(key)
 	whole := key
 	whole.At = anyEdit
-	if remembered == Disowned || memory(whole) == Disowned {
+	if remembered == Disowned || input.Memory(whole) == Disowned {
 		return nil
 	}
 	e := &Edit{
 		Key: key, Op: op, From: change.From,
 		file: f, moment: f.weave.now, sameHead: step.SameHead, memory: remembered, before: change.Before, after: change.After,
 	}
+	for _, t := range [...]Tree{Head, Index} {
+		e.isNewerThan[t] = change.StagedID != "" && input.BlobID(t, e.Source()) == change.StagedID
+	}
+	e.isNewerThan[Head] = e.isNewerThan[Head] || step.SameHead
 	// There must be a file to edit or delete, and none where one is added.
 	if f.lastBirthOrDeath != nil {
 		e.needs = append(e.needs, f.lastBirthOrDeath)

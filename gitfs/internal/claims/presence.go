@@ -85,7 +85,8 @@ func (e *Edit) find(t Tree, file standing) presence {
 // findMove looks for a move of the file that t has under name.
 func (e *Edit) findMove(t Tree, name string) presence {
 	f := e.file
-	hasArrived := name == e.Key.Path || name != "" && f.renamed[e.Key.Path] == name
+	isRenamedByUser := name != "" && f.renamed[e.Key.Path] == name && !slices.Contains(f.names, name)
+	hasArrived := name == e.Key.Path || isRenamedByUser
 	if !hasArrived && !f.wentOnTo(name, e) {
 		return presence{}
 	}

@@ -21,14 +21,15 @@ func FindRenames(gone, arrived map[string]*fsfile.File) map[string]string {
 		arrivedLines[name] = wordedLinesOf(file)
 	}
 	var pairings []pairing
+	arrivals := slices.Sorted(maps.Keys(arrived))
 	for _, from := range slices.Sorted(maps.Keys(gone)) {
 		lines := wordedLinesOf(gone[from])
-		for _, to := range slices.Sorted(maps.Keys(arrived)) {
+		for _, to := range arrivals {
 			likeness := float64(countShared(lines, arrivedLines[to])) / float64(max(len(lines), len(arrivedLines[to]), 1))
 			if gone[from].Size() > 0 && gone[from].Equal(arrived[to]) {
 				likeness = ownVersion
 			}
-			if likeness >= leastLikeness {
+			if likeness >= leastLikeness && from != to {
 				pairings = append(pairings, pairing{from, to, likeness})
 			}
 		}

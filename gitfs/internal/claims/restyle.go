@@ -209,3 +209,36 @@ func isOneOwnersText(lines []*line, texts []string) bool {
 	hasOtherOwner := func(l *line) bool { return l.addedBy != lines[0].addedBy }
 	return !slices.ContainsFunc(lines, hasOtherOwner) && squeeze(join(lines)) == squeeze(strings.Join(texts, ""))
 }
+
+// adoptBlankLines gives an edit the blank lines that have come between two of its own, as a formatter puts them there.
+func (a *alignment) adoptBlankLines(woven []*line) {
+	var above *line
+	var blanks []*line
+	for _, l := range heldBy(woven, Worktree) {
+		if l.born == a.weave.now && l.madeBy == nil && isBlank(l.text) {
+			blanks = append(blanks, l)
+			continue
+		}
+		if len(blanks) > 0 && above != nil && above.addedBy == l.addedBy {
+			above.followWith(blanks)
+		}
+		above = l
+		blanks = nil
+	}
+}
+
+// followWith makes others part of whatever l is part of, if that is an edit.
+func (l *line) followWith(others []*line) {
+	if l.addedBy == nil {
+		return
+	}
+	siblings := &l.addedBy.added
+	if l.madeBy != nil {
+		siblings = &l.madeBy.to
+	}
+	*siblings = slices.Insert(slices.Clone(*siblings), slices.Index(*siblings, l)+1, others...)
+	for _, other := range others {
+		other.addedBy = l.addedBy
+		other.madeBy = l.madeBy
+	}
+}

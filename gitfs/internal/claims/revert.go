@@ -58,12 +58,32 @@ func (e *Edit) inTheWay() rewrite {
 		// Taking back an empty file can only mean deleting it.
 		typed := those(e.file.weave.lines, func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) })
 		return rewrite{found: len(typed) > 0, lines: typed}
+	case e.hasLostItsPlace():
+		return rewrite{found: true}
 	case e.State == Committed:
 		return e.findRewrite(anyLine)
 	case e.State == Absent && (e.Op != patch.Delete || e.hasLapsed):
 		return rewrite{}
 	}
 	return e.findRewrite(isUncommitted)
+}
+
+// hasLostItsPlace reports whether e only removed lines, and those on both sides have since been replaced
+// in one go, as when a formatter joins them. The removed ones then belong in the middle of the new.
+func (e *Edit) hasLostItsPlace() bool {
+	if len(e.added) > 0 || e.Op != patch.Update || !e.presence[Worktree].there {
+		return false
+	}
+	first, last := e.removed[0].placedIn(Worktree), e.removed[len(e.removed)-1].placedIn(Worktree)
+	gap := e.file.weave.around(first.place, func(l *line) bool { return !l.in(Worktree) })
+	end := int(gap[len(gap)-1].place) + 1
+	if end == len(e.file.weave.lines) || end <= int(last.place) {
+		return false
+	}
+	next := e.file.weave.lines[end]
+	isReplacedByNext := func(l *line) bool { return l.died == next.born && e.isOlderThan(next) }
+	above, below := gap[:first.place-gap[0].place], gap[last.place+1-gap[0].place:]
+	return slices.ContainsFunc(above, isReplacedByNext) && slices.ContainsFunc(below, isReplacedByNext)
 }
 
 // IsUndoable reports whether an undo has anything to do for the edit, or to ask about.
@@ -139,7 +159,11 @@ func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 	_, others := e.oldLines(func(l *line) bool { return l.in(Head) || l.in(Index) })
 	known := those(others, func(l *line) bool {
 		isStagedWith := l.addedBy != nil && l.addedBy.presence[Index].hasSign
-		return isStagedWith || undoing.WasStaged(e, l.text)
+		// An edit after a move that was not staged has found no entry, but the move has.
+		wasStaged := func(step *Edit) bool {
+			return step.moment >= l.born && step.moment <= e.moment && undoing.WasStaged(step, l.text)
+		}
+		return isStagedWith || wasStaged(e) || slices.ContainsFunc(f.moves, wasStaged)
 	})
 	hasUnknown := len(known) < len(others)
 

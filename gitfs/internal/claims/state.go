@@ -165,6 +165,8 @@ func (e *Edit) changesHead() bool {
 		return !e.presence[Head].whole && (hasHead || hasWorktree)
 	case e.Op == patch.Add && hasWorktree && !hasHead:
 		return true
+	case hasWorktree && !hasHead && e.file.paths[Index] != "" && e.file.isFound():
+		return true // HEAD may have the file under the name from before a git mv
 	}
 	isNew := func(l *line) bool {
 		return l.in(Worktree) && !l.in(Head) && !l.firstForm().in(Head) && l.otherForm(heldIn(Head)) == nil

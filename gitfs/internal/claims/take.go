@@ -56,7 +56,9 @@ func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
 	d := newDraft(f, t)
 	if t == Index {
 		for _, e := range slices.Backward(selected) {
-			d.unstageLeftovers(e)
+			if e.State != Rewritten || scope != AsApplied {
+				d.unstageLeftovers(e)
+			}
 		}
 	}
 	switch {
@@ -230,64 +232,4 @@ func (d *draft) obstacleTo(e *Edit) Obstacle {
 		return Overlaps
 	}
 	return noObstacle
-}
-
-func (d *draft) overlaps(e *Edit) bool {
-	held, lacking := e.oldLines(d.holds)
-	switch {
-	case e.Op == patch.Delete:
-		// Deleting a file that the user has edited would commit the loss of those edits too.
-		remaining := len(those(d.file.weave.lines, d.holds)) - len(slices.Compact(held))
-		return remaining > 0 || len(lacking) > 0
-	case e.State == Rewritten && anyIn(e.findRewrite(isUncommitted).lines, d.tree):
-		return true // the user has staged what they wrote over it
-	case e.presence[d.tree].there:
-		return d.isEntangled(e)
-	case len(e.removed) == 0:
-		return d.hasNoOnePlace(e)
-	case len(e.added) == 0 && len(held) == 0:
-		return false // it removes lines of the user's, and the tree lacks those already
-	}
-	return slices.ContainsFunc(lacking, isNotBlank)
-}
-
-// differsFromWorktree is true of the lines between two that both the tree and the worktree have.
-func (d *draft) differsFromWorktree(l *line) bool { return !l.in(Worktree) || !l.in(d.tree) }
-
-// isOnlyInTree reports whether the user, and no application or formatter, has taken l out of the worktree.
-func (d *draft) isOnlyInTree(l *line) bool {
-	return l.in(d.tree) && !isBackInWorktree(l) && l.lastRemover() == nil && l.addedBy == nil
-}
-
-// isEntangled is for an edit that the tree seems to have a part of. Among lines that the user has deleted,
-// that part may be a chance likeness, and adding the rest would mix the two.
-func (d *draft) isEntangled(e *Edit) bool {
-	return slices.ContainsFunc(d.wantedLines(e), func(l *line) bool {
-		isNew := !l.in(d.tree) && l.otherForm(heldIn(d.tree)) == nil && !l.firstForm().in(d.tree)
-		return isNew && slices.ContainsFunc(d.file.weave.around(l.place, d.differsFromWorktree), func(other *line) bool {
-			return d.isOnlyInTree(other) && other.born == never
-		})
-	})
-}
-
-// hasNoOnePlace reports whether e was put in the middle of lines with which the user had replaced some of the
-// tree's. Nothing says which of those it belongs before, and which after. Nor has it a place in a block that the user had moved.
-func (d *draft) hasNoOnePlace(e *Edit) bool {
-	first, last := e.added[0].place, e.added[len(e.added)-1].place
-	all := d.file.weave.lines
-	above := all[d.file.weave.around(first, d.differsFromWorktree)[0].place:first]
-	stretch := d.file.weave.around(last, d.differsFromWorktree)
-	below := all[last+1 : stretch[len(stretch)-1].place+1]
-
-	isUsers := func(l *line) bool {
-		isOnlyRestyled := l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
-		return l.in(Worktree) && l.addedBy == nil && !e.isOlderThan(l) && !isOnlyRestyled
-	}
-	isMovedByUser := func(l *line) bool { return l.in(Worktree) && l.born < e.moment && l.placedIn(d.tree) != l }
-	if slices.ContainsFunc(above, isMovedByUser) && slices.ContainsFunc(below, isMovedByUser) {
-		return true
-	}
-	isAmidUsers := slices.ContainsFunc(above, isUsers) && slices.ContainsFunc(below, isUsers)
-	replacesAbove, replacesBelow := len(those(above, d.isOnlyInTree)), len(those(below, d.isOnlyInTree))
-	return isAmidUsers && (replacesAbove == 0) != (replacesBelow == 0)
 }

@@ -47,6 +47,8 @@ type Record struct {
 	Parts []Part `json:"parts,omitempty"`
 	// UndoneEdits have been taken back while others were not.
 	UndoneEdits []Edit `json:"undoneEdits,omitempty"`
+	// UndoneSoFar is set if those were all that was there: the others were away, as in a stash.
+	UndoneSoFar bool `json:"undoneSoFar,omitempty"`
 	// Forgotten are the edits that the application no longer claims.
 	Forgotten []Edit `json:"forgotten,omitempty"`
 	// AllForgotten is set in their place once that goes for all of them.

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/git"
+	"git-codex-patch/gitfs/internal/odb"
 	"git-codex-patch/patch/fsfile"
 )
 
@@ -21,113 +23,172 @@ type departure struct {
 	since string
 	// wasGone is set if an earlier look has found the edit absent. Most such were reset away, and get only a quick search.
 	wasGone bool
+	// stagedID names the blob that the index had for it afterwards, which git mv takes along.
+	stagedID string
 }
 
-// findRenames looks among the new files that are not ignored for those that the user has moved. It adds them to read.
-func (s *Surveyor) findRenames(ctx context.Context, ledger *Ledger, steps []claims.Step, read *onDisk) (map[string]string, error) {
-	departures, madeByApplications := departuresIn(ledger, steps, read)
-	if len(departures) == 0 {
+// renameSearch looks among the new files that are not ignored for those that the user has moved.
+type renameSearch struct {
+	surveyor   *Surveyor
+	departures map[string]departure
+	// firstFound has what the first step at each path found there. It is nil if that step put a file there.
+	firstFound map[string]*claims.Version
+}
+
+// findRenames returns the new names by the old, and adds their files to read.
+func (s *Surveyor) findRenames(
+	ctx context.Context, ledger *Ledger, steps []claims.Step, head *odb.Tree, read *onDisk,
+) (map[string]string, error) {
+	search := renameSearch{surveyor: s, departures: map[string]departure{}, firstFound: map[string]*claims.Version{}}
+	for _, step := range steps {
+		if !step.Disowned {
+			search.follow(ledger, step, read)
+		}
+	}
+	if len(search.departures) == 0 {
 		return nil, nil
 	}
-	candidates := s.newPaths(ctx, departures)
-	maps.DeleteFunc(candidates, func(name string, _ bool) bool { return madeByApplications[name] })
-	if len(candidates) == 0 {
-		return nil, nil
+	candidates, err := search.candidates(ctx, head)
+	if err != nil || len(candidates) == 0 {
+		return nil, err
+	}
+	staged, err := s.Index.Entries(ctx, candidates)
+	if err != nil {
+		return nil, err
 	}
 
-	gone := map[string]*fsfile.File{}
-	for name, left := range departures {
-		if last, err := left.last.Load(); err == nil { // a damaged record is reported with its own file
-			gone[name] = last
-		}
-	}
-	arrived := readWorktree(s.Worktree, likeliest(candidates, gone)).files
-	maps.DeleteFunc(arrived, func(_ string, file *fsfile.File) bool { return file == nil })
-	renamed := claims.FindRenames(gone, arrived)
-	for _, name := range slices.Sorted(maps.Values(renamed)) {
-		if _, isRead := read.files[name]; !isRead {
-			read.names = append(read.names, name)
-			read.files[name] = arrived[name]
-		}
-	}
+	renamed := claims.FindRenames(search.gone(), search.arrived(candidates))
+	search.addByBlob(renamed, candidates, staged)
+	unread := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(renamed))), read.has)
+	read.add(s.Worktree, unread)
 	return renamed, ctx.Err()
 }
 
-// newPaths lists those that the departures may have gone to, with git mv or without git.
-func (s *Surveyor) newPaths(ctx context.Context, departures map[string]departure) map[string]bool {
+func (r renameSearch) follow(ledger *Ledger, step claims.Step, read *onDisk) {
+	note := func(name string, found *claims.Version) {
+		if _, isKnown := r.firstFound[name]; !isKnown {
+			r.firstFound[name] = found
+		}
+	}
+	for _, change := range step.Changes {
+		note(cmp.Or(change.From, change.Path), change.Before)
+		delete(r.departures, change.From)
+	}
+	for _, change := range step.Changes {
+		note(change.Path, nil)
+		delete(r.departures, change.Path)
+		// If a moved file is under its old name again, the move has just been reset.
+		isBack := change.From != "" && !read.isMissing(change.From)
+		if !read.isMissing(change.Path) || isBack {
+			continue
+		}
+		if left := ledger.departureOf(step, change); left.last != nil {
+			r.departures[change.Path] = left
+		}
+	}
+}
+
+func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
+	rec := l.byID[step.Application]
+	left := departure{last: change.After, since: rec.Head}
+	for _, file := range rec.Files {
+		if entry := file.IndexAfter(); string(file.Path) == change.Path && hasContent(entry) {
+			left.stagedID = entry.ID
+		}
+	}
+	// A deleted file that was seen back may have been moved since.
+	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
+	if (change.Before == nil || change.After == nil) && l.memory(key) == claims.WasGone {
+		left.last = cmp.Or(change.After, change.Before)
+		left.since = l.Head.Commit
+		left.wasGone = true
+	}
+	return left
+}
+
+// candidates lists the paths that the departures may have gone to, with git mv or without git, the likeliest first.
+func (r renameSearch) candidates(ctx context.Context, head *odb.Tree) ([]string, error) {
 	starts := map[string]bool{}
 	anyIsRecent := false
-	for _, left := range departures {
+	for _, left := range r.departures {
 		starts[left.since] = true
 		anyIsRecent = anyIsRecent || !left.wasGone
 	}
 	var all []string
 	for since := range starts {
-		added, _ := s.Git.PathsAddedSince(ctx, since) // that commit may have been pruned
+		added, _ := r.surveyor.Git.PathsAddedSince(ctx, since) // that commit may have been pruned
 		all = append(all, added...)
 	}
 	if anyIsRecent {
-		untracked, _ := s.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
+		untracked, _ := r.surveyor.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
 		all = append(all, untracked...)
 	}
+	// A later patch may have found the file under the user's name for it, and moved it on.
+	known := slices.Collect(maps.Keys(r.firstFound))
+	inHead, err := head.Entries(ctx, known)
+	all = append(all, slices.DeleteFunc(known, func(name string) bool { return inHead[name] != nil })...)
 
-	paths := make(map[string]bool, len(all))
-	for _, name := range all {
-		paths[name] = true
-	}
-	return paths
-}
-
-// departuresIn also returns the paths at which applications have put a file, where the user's cannot be.
-func departuresIn(ledger *Ledger, steps []claims.Step, read *onDisk) (departures map[string]departure, made map[string]bool) {
-	departures = map[string]departure{}
-	made = map[string]bool{}
-	for _, step := range steps {
-		if step.Disowned {
-			continue
-		}
-		for _, change := range step.Changes {
-			delete(departures, change.From)
-		}
-		for _, change := range step.Changes {
-			made[change.Path] = made[change.Path] || change.Before == nil || change.From != ""
-			// If a moved file is under its old name again, the move has just been reset.
-			isBack := change.From != "" && !read.isMissing(change.From) && !made[change.From]
-			left := ledger.departureOf(step, change)
-			if left.last == nil || !read.isMissing(change.Path) || isBack {
-				delete(departures, change.Path)
-				continue
-			}
-			departures[change.Path] = left
-		}
-	}
-	return departures, made
-}
-
-func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
-	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
-	// A deleted file that was seen back may have been moved since.
-	if (change.Before == nil || change.After == nil) && l.memory(key) == claims.WasGone {
-		return departure{last: cmp.Or(change.After, change.Before), since: l.Head.Commit, wasGone: true}
-	}
-	return departure{last: change.After, since: l.byID[step.Application].Head}
+	all = slices.DeleteFunc(all, func(name string) bool {
+		found, isKnown := r.firstFound[name]
+		return isKnown && found == nil
+	})
+	return r.likeliest(slices.Compact(slices.Sorted(slices.Values(all)))), err
 }
 
 // likeliest puts first the candidates that have kept the name or the folder of a file that has gone.
-func likeliest(candidates map[string]bool, gone map[string]*fsfile.File) []string {
+func (r renameSearch) likeliest(candidates []string) []string {
 	isFamiliar := map[string]bool{}
-	for name := range gone {
+	for name := range r.departures {
 		isFamiliar[path.Base(name)] = true
 		isFamiliar[path.Dir(name)+"/"] = true
 	}
 	var familiar, others []string
-	for _, name := range slices.Sorted(maps.Keys(candidates)) {
+	for _, name := range candidates {
 		if isFamiliar[path.Base(name)] || isFamiliar[path.Dir(name)+"/"] {
 			familiar = append(familiar, name)
 		} else {
 			others = append(others, name)
 		}
 	}
-	all := append(familiar, others...)
+	all := slices.Concat(familiar, others)
 	return all[:min(len(all), mostArrivals)]
+}
+
+// gone leaves out a file whose record is damaged, which is reported with that file.
+func (r renameSearch) gone() map[string]*fsfile.File {
+	files := map[string]*fsfile.File{}
+	for name, left := range r.departures {
+		if last, err := left.last.Load(); err == nil {
+			files[name] = last
+		}
+	}
+	return files
+}
+
+// arrived returns each candidate as near to the time of its arrival as can be had.
+func (r renameSearch) arrived(candidates []string) map[string]*fsfile.File {
+	files := readWorktree(r.surveyor.Worktree, candidates).files
+	for name := range files {
+		if found := r.firstFound[name]; found != nil {
+			files[name], _ = found.Load() // a damaged record is reported with its own file
+		}
+	}
+	maps.DeleteFunc(files, func(_ string, file *fsfile.File) bool { return file == nil })
+	return files
+}
+
+// addByBlob recognises a git mv however much the file has been edited since, unless that was staged.
+func (r renameSearch) addByBlob(renamed map[string]string, candidates []string, staged git.Entries) {
+	byID := map[string]string{}
+	for _, name := range slices.Backward(candidates) {
+		if hasContent(staged[name]) {
+			byID[staged[name].ID] = name
+		}
+	}
+	for name, left := range r.departures {
+		if to := byID[left.stagedID]; renamed[name] == "" && to != name && left.last.Size > 0 {
+			renamed[name] = to
+		}
+	}
+	maps.DeleteFunc(renamed, func(_, to string) bool { return to == "" })
 }

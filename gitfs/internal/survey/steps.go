@@ -44,17 +44,20 @@ func changesOf(rec *record.Record, files []*record.File) (changes []claims.Chang
 	sources := movedFiles(files)
 	for _, file := range files {
 		change := claims.Change{Path: string(file.Path)}
-		before := file.Before
+		before, staged := file.Before, file.Index
 		if sources[file.Path] != nil {
 			before = nil // that file is told of under its new name
 		}
 		if source := sources[file.From]; source != nil && file.After != nil {
 			change.From = string(file.From)
 			change.Overwritten = versionOf(rec, before)
-			before = source.Before
+			before, staged = source.Before, source.Index
 		}
 		if before == nil && file.After == nil {
 			continue
+		}
+		if staged != nil && before != nil {
+			change.StagedID = staged.ID
 		}
 		change.Before = versionOf(rec, before)
 		change.After = versionOf(rec, file.After)

@@ -102,7 +102,7 @@ func (s *Surveyor) survey(ctx context.Context, ledger *Ledger, records []*record
 	}
 	names := namesIn(steps)
 	onDisk := readWorktree(s.Worktree, names)
-	renamed, err := s.findRenames(ctx, ledger, steps, onDisk)
+	renamed, err := s.findRenames(ctx, ledger, steps, headTree, onDisk)
 	if err != nil {
 		return nil, err
 	}

@@ -77,6 +77,16 @@ func (t *trees) input(ctx context.Context, partial claims.Input) claims.Input {
 	}
 	partial.Head = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inHead[path]) }
 	partial.Index = func(path string) (*claims.Version, error) { return t.ofEntry(ctx, path, t.inIndex[path]) }
+	partial.BlobID = func(tree claims.Tree, path string) string {
+		entries := t.inHead
+		if tree == claims.Index {
+			entries = t.inIndex
+		}
+		if entries[path] == nil {
+			return ""
+		}
+		return entries[path].ID
+	}
 	conversionAt := func(path string) rules.Conversion {
 		conversion, _ := t.converter.Conversion(ctx, path, fsfile.NewText(0, "\r\n")) // a failure comes up again when staging
 		return conversion

@@ -38,3 +38,9 @@ func (d *onDisk) add(worktree *rootfs.FS, names []string) {
 }
 
 func (d *onDisk) isMissing(name string) bool { return d.files[name] == nil && d.errors[name] == nil }
+
+// has reports whether name has been read.
+func (d *onDisk) has(name string) bool {
+	_, isRead := d.files[name]
+	return isRead
+}
