@@ -72,7 +72,7 @@ func keptInIndex(outcomes []claims.Outcome, restored []*record.File) (notes []st
 			names = append(names, o.From)
 		}
 	}
-	return noteAbout("left as it is in the index, which never had what comes back", names)
+	return noteAbout("left as it is in the index, since git may never have had the lines that come back", names)
 }
 
 // stagedSince finds the files whose entries are not as their first selected edit found them. Any other entry

@@ -52,7 +52,6 @@ func (f *File) Describe(edits []*Edit) []Description {
 			all = added
 		}
 		if len(all) > 0 {
-			byPlace := func(a, b *line) int { return int(a.place - b.place) }
 			first, last := slices.MinFunc(all, byPlace).place, slices.MaxFunc(all, byPlace).place
 			described.Line = numbers[first] + 1
 			described.Above = lastLines(text[:offsets[first]], contextLines)
@@ -81,7 +80,7 @@ func (e *Edit) shownLines() (added, now []*line) {
 		isSince := func(l *line) bool { return !l.in(Worktree) || l.born > e.moment }
 		now = heldBy(e.file.weave.around(own[0].place, isSince), Worktree)
 	}
-	slices.SortFunc(now, func(a, b *line) int { return int(a.place - b.place) })
+	slices.SortFunc(now, byPlace)
 	return e.added, now
 }
 

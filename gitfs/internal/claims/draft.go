@@ -215,6 +215,9 @@ func (o Outcome) clashWith(occupant *File, t Tree) Refusal {
 		if other.Key.At == WholeFile && other.presence[Worktree].there && isToBeDone {
 			refusal.Obstacle = Depends
 			refusal.Other = other
+			if t != Worktree {
+				break // the first takes it away; for an undo, the last
+			}
 		}
 	}
 	return refusal

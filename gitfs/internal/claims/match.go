@@ -95,7 +95,7 @@ func (m *matcher) solve(g gap) {
 // cuts tries the surest lines first. It returns places in old that count from the start of g.
 func (m *matcher) cuts(g gap, pairs int) []linediff.LinePair {
 	every := func(slot) bool { return true }
-	if cuts := m.uniqueLines(g, every, func(s slot) bool { return !s.isEdit }); len(cuts) > 0 {
+	if cuts := m.uniqueLines(g, every, func(s slot) bool { return s.isLikely && !s.isEdit }); len(cuts) > 0 {
 		return cuts
 	}
 	if cuts := m.uniqueLines(g, every, every); len(cuts) > 0 || pairs <= mostPairs {

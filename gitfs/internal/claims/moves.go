@@ -42,9 +42,7 @@ func isInWorktree(l *line) bool { return l.in(Worktree) }
 
 // moveWhole reports whether all of an edit's words were lost, and stand together in exactly one other place.
 func moveWhole(woven []*line, edit *Edit, lost []*line, found map[string][]int) bool {
-	// Anyone may type "if err != nil { return err }", and that is no sign of the edit.
-	const fewestLines = 3
-	if len(those(lost, isWorded)) < fewestLines || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
+	if len(those(lost, isWorded)) < fewestTellingLines || anyHasWords(heldBy(allForms(edit.added), Worktree)) {
 		return false
 	}
 	var copies [][]*line

@@ -53,43 +53,38 @@ func isIndentedOtherwise(e *Edit, held []*line) bool {
 
 func depthOf(l *line) int { return len(indentOf(l.text)) }
 
-// hasNoPlace is for an insertion next to lines that the user had written, and that the tree lacks.
+// hasNoPlace is for an insertion among changes that the user had made before it, and that the tree lacks.
 func (d *draft) hasNoPlace(e *Edit) bool {
-	first, last := e.added[0].place, e.added[len(e.added)-1].place
-	all := d.file.weave.lines
-	above := all[d.file.weave.around(first, d.differsFromWorktree)[0].place:first]
-	stretch := d.file.weave.around(last, d.differsFromWorktree)
-	below := all[last+1 : stretch[len(stretch)-1].place+1]
-
-	isMovedByUser := func(l *line) bool { return l.in(Worktree) && l.born < e.moment && l.placedIn(d.tree) != l }
-	if slices.ContainsFunc(above, isMovedByUser) && slices.ContainsFunc(below, isMovedByUser) {
-		return true
-	}
-
+	// Only a line with words is surely the same line in both. A blank one or a brace may have been paired by chance.
+	isNoLandmark := func(l *line) bool { return d.differsFromWorktree(l) || !isWorded(l) }
+	above, below := d.file.weave.beside(e.added, isNoLandmark)
 	isUsers := func(l *line) bool {
-		isOnlyRestyled := l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
-		return l.in(Worktree) && l.addedBy == nil && !e.isOlderThan(l) && !isOnlyRestyled
+		isInTree := l.in(d.tree) || l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
+		wasTypedBefore := l.addedBy == nil && !e.isOlderThan(l)
+		return l.in(Worktree) && wasTypedBefore && !isInTree
 	}
-	usersAbove := those(above, isUsers)
-	isAmidUsers := len(usersAbove) > 0 && slices.ContainsFunc(below, isUsers)
+	isMovedByUser := func(l *line) bool { return l.in(Worktree) && l.born < e.moment && l.placedIn(d.tree) != l }
+	isMatchedByChance := func(l *line) bool { return !d.differsFromWorktree(l) }
+	onBothSides := func(test func(*line) bool) bool {
+		return slices.ContainsFunc(above, test) && slices.ContainsFunc(below, test)
+	}
+
 	replacesAbove, replacesBelow := slices.ContainsFunc(above, d.isOnlyInTree), slices.ContainsFunc(below, d.isOnlyInTree)
+	isAmidUsers := onBothSides(isUsers)
 	switch {
-	case isAmidUsers && replacesAbove != replacesBelow:
-		return true // nothing says which of the replaced lines it belongs before, and which after
+	case onBothSides(isMovedByUser):
+		return true
+	case isAmidUsers && (replacesAbove != replacesBelow || slices.ContainsFunc(slices.Concat(above, below), isMatchedByChance)):
+		return true // nothing says which of the tree's lines there it belongs before, and which after
 	case replacesAbove:
 		return false // the tree has its own form of the line above, such as a function's heading
 	}
-	return isInBlockOf(those(usersAbove, isNotBlank), those(e.added, isNotBlank), isAmidUsers)
+	justAbove, _ := d.file.weave.beside(e.added, d.differsFromWorktree)
+	return isInBlockOf(those(justAbove, isUsers), e.added)
 }
 
-// isInBlockOf reports whether added belongs to a block that the lines above it have opened, or follows one that they have
-// closed. In the second case the tree's own closing brace could be any of several, if more such lines follow.
-func isInBlockOf(above, added []*line, moreFollow bool) bool {
-	if len(above) == 0 || len(added) == 0 {
-		return false
-	}
-	depth := depthOf(added[0])
-	isInside := slices.ContainsFunc(above, func(l *line) bool { return depthOf(l) < depth })
-	startsElsewhere := depthOf(above[0]) != depth || !isWorded(above[0])
-	return isInside || moreFollow && startsElsewhere
+// isInBlockOf reports whether lines are indented deeper than one of those above them, which then opens their block.
+func isInBlockOf(above, lines []*line) bool {
+	lines = those(lines, isNotBlank)
+	return len(lines) > 0 && slices.ContainsFunc(above, func(l *line) bool { return isWorded(l) && depthOf(l) < depthOf(lines[0]) })
 }

@@ -25,7 +25,7 @@ func FindRenames(gone, arrived map[string]*fsfile.File) map[string]string {
 	for _, from := range slices.Sorted(maps.Keys(gone)) {
 		lines := wordedLinesOf(gone[from])
 		for _, to := range arrivals {
-			likeness := float64(countShared(lines, arrivedLines[to])) / float64(max(len(lines), len(arrivedLines[to]), 1))
+			likeness := likenessOf(lines, arrivedLines[to])
 			if gone[from].Size() > 0 && gone[from].Equal(arrived[to]) {
 				likeness = ownVersion
 			}
@@ -44,6 +44,16 @@ func FindRenames(gone, arrived map[string]*fsfile.File) map[string]string {
 		}
 	}
 	return renamed
+}
+
+// IsNearer reports whether file has more in common with one than with other.
+func IsNearer(file, one, other *fsfile.File) bool {
+	lines := wordedLinesOf(file)
+	return likenessOf(lines, wordedLinesOf(one)) > likenessOf(lines, wordedLinesOf(other))
+}
+
+func likenessOf(one, other map[string]bool) float64 {
+	return float64(countShared(one, other)) / float64(max(len(one), len(other), 1))
 }
 
 func wordedLinesOf(file *fsfile.File) map[string]bool {

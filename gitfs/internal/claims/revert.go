@@ -68,22 +68,18 @@ func (e *Edit) inTheWay() rewrite {
 	return e.findRewrite(isUncommitted)
 }
 
-// hasLostItsPlace reports whether e only removed lines, and those on both sides have since been replaced
-// in one go, as when a formatter joins them. The removed ones then belong in the middle of the new.
+// hasLostItsPlace reports whether e only removed lines, and someone has since deleted or replaced those
+// on both sides, as when a formatter joins them. Nothing then says where the removed ones belong.
 func (e *Edit) hasLostItsPlace() bool {
 	if len(e.added) > 0 || e.Op != patch.Update || !e.presence[Worktree].there {
 		return false
 	}
-	first, last := e.removed[0].placedIn(Worktree), e.removed[len(e.removed)-1].placedIn(Worktree)
-	gap := e.file.weave.around(first.place, func(l *line) bool { return !l.in(Worktree) })
-	end := int(gap[len(gap)-1].place) + 1
-	if end == len(e.file.weave.lines) || end <= int(last.place) {
-		return false
+	removed := []*line{e.removed[0].placedIn(Worktree), e.removed[len(e.removed)-1].placedIn(Worktree)}
+	above, below := e.file.weave.beside(removed, func(l *line) bool { return !l.in(Worktree) })
+	isLostSince := func(l *line) bool {
+		return l.died > e.moment && l.successor(Worktree) == nil && !isBackInWorktree(l) && isWorded(l)
 	}
-	next := e.file.weave.lines[end]
-	isReplacedByNext := func(l *line) bool { return l.died == next.born && e.isOlderThan(next) }
-	above, below := gap[:first.place-gap[0].place], gap[last.place+1-gap[0].place:]
-	return slices.ContainsFunc(above, isReplacedByNext) && slices.ContainsFunc(below, isReplacedByNext)
+	return slices.ContainsFunc(above, isLostSince) && slices.ContainsFunc(below, isLostSince)
 }
 
 // IsUndoable reports whether an undo has anything to do for the edit, or to ask about.
@@ -109,6 +105,7 @@ func (d *draft) revertInWorktree(e *Edit, undoing Undoing) {
 	}
 
 	d.set(obstacle.lines, false)
+	d.set(obstacle.displaced, true)
 	if d.outcome.Path == "" && e.Op != patch.Delete {
 		d.bringBackDeletedFile(e)
 	}

@@ -12,6 +12,8 @@ type rewrite struct {
 	found bool
 	// lines stand in the edit's place. There may be none, as when its file was deleted.
 	lines []*line
+	// displaced are the other lines that went when those came.
+	displaced []*line
 }
 
 func anyLine(*line) bool { return true }
@@ -36,8 +38,8 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 		return rewrite{}
 	}
 
-	if typed := e.typedOver(e.lostLines(), counts); len(typed) > 0 {
-		return rewrite{found: true, lines: typed}
+	if lost := e.lostLines(); len(e.typedOver(lost, counts)) > 0 {
+		return e.file.weave.changeThatTook(lost)
 	}
 	if strays := those(heldBy(e.strays, Worktree), counts); len(strays) > 0 && len(e.lostLines()) > 0 {
 		return rewrite{found: true, lines: strays}
@@ -51,17 +53,24 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 		typed := those(e.typedOver(e.removed, counts), e.resemblesRemovedLine)
 		return rewrite{found: len(typed) > 0, lines: typed}
 	}
-	return rewrite{found: e.isShiftedAmongOthers() || e.mayBeOthersPunctuation(counts)}
+	return rewrite{found: e.isShiftedAmongOthers() || e.mayBeChance(counts)}
 }
 
-// mayBeOthersPunctuation reports whether e only inserted a brace or the like, which now closes someone else's new lines.
-func (e *Edit) mayBeOthersPunctuation(counts func(*line) bool) bool {
-	if len(e.removed) > 0 || anyHasWords(e.added) || !slices.ContainsFunc(e.added, isNotBlank) {
+// mayBeChance reports whether e only inserted a line or two that anyone might type, and these now end or lie in
+// someone else's new block. After a checkout, the user's own closing brace or "return nil" would look just so.
+func (e *Edit) mayBeChance(counts func(*line) bool) bool {
+	isSmall := len(those(e.added, isWorded)) < fewestTellingLines && slices.ContainsFunc(e.added, isNotBlank)
+	if e.Op != patch.Update || len(e.removed) > 0 || !isSmall {
 		return false
 	}
-	above := lastIn(e.file.weave.lines[:e.added[0].place], Worktree)
-	return above != nil && e.isOlderThan(above) && counts(above)
+	isNew := func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) && counts(l) }
+	above, _ := e.file.weave.beside(e.added, func(l *line) bool { return !l.in(Worktree) || isNew(l) })
+	typed := those(above, isNew)
+	return anyIn(e.added, Worktree) && len(typed) > 0 && (!anyHasWords(e.added) || isInBlockOf(typed, e.added))
 }
+
+// Anyone may type "if err != nil { return err }". It takes this many lines with words to tell an edit wherever it stands.
+const fewestTellingLines = 3
 
 // isDeleted reports whether the worktree lacks the file because an application has deleted it.
 func (f *File) isDeleted() bool {
@@ -107,6 +116,39 @@ func (e *Edit) typedOver(lost []*line, counts func(*line) bool) (typed []*line) 
 	return typed
 }
 
+// changeThatTook returns the very changes in which lost left the worktree, without any that were made beside them.
+func (w *weave) changeThatTook(lost []*line) rewrite {
+	change := rewrite{found: true}
+	searched := -1
+	for _, l := range lost {
+		if int(l.place) <= searched {
+			continue
+		}
+		cameThen := func(other *line) bool { return other.addedBy == nil && other.firstForm().born >= l.died }
+		from := int(l.place)
+		for from > 0 && !w.lines[from-1].in(Worktree) && !cameThen(w.lines[from-1]) {
+			from--
+		}
+		// What went comes first in the weave, and then what came.
+		hasTurned := false
+		for searched = from; searched < len(w.lines); searched++ {
+			other := w.lines[searched]
+			wentThen := !other.in(Worktree) && other.died == l.died
+			if other.in(Worktree) && !cameThen(other) || wentThen && hasTurned {
+				break
+			}
+			hasTurned = hasTurned || cameThen(other)
+			if other.in(Worktree) {
+				change.lines = append(change.lines, other)
+			} else if wentThen && !isBackInWorktree(other) {
+				change.displaced = append(change.displaced, other)
+			}
+		}
+		searched--
+	}
+	return change
+}
+
 // resemblesRemovedLine tells a removed line that was put back and edited from a line that was typed beside the removal.
 func (e *Edit) resemblesRemovedLine(typed *line) bool {
 	wordsOf := func(l *line) []string {
@@ -128,14 +170,12 @@ func (e *Edit) isShiftedAmongOthers() bool {
 	if !slices.ContainsFunc(lines, isShifted) {
 		return false
 	}
-	byPlace := func(a, b *line) int { return int(a.place - b.place) }
-	first, last := slices.MinFunc(lines, byPlace).place, slices.MaxFunc(lines, byPlace).place
+	// The nearest line on either side counts, beyond any that are blank or gone.
+	above, below := e.file.weave.beside(lines, func(l *line) bool { return !l.in(Worktree) || isBlank(l.text) })
 	all := e.file.weave.lines
-	isPassedOver := func(l *line) bool { return !l.in(Worktree) || isBlank(l.text) }
-	from := e.file.weave.around(first, isPassedOver)[0].place
-	above := e.file.weave.around(last, isPassedOver)
-	to := above[len(above)-1].place
-	return slices.ContainsFunc(all[max(from-1, 0):min(int(to)+2, len(all))], isSomeoneElses)
+	from := int(slices.MinFunc(lines, byPlace).place) - len(above) - 1
+	to := int(slices.MaxFunc(lines, byPlace).place) + len(below) + 2
+	return slices.ContainsFunc(all[max(from, 0):min(to, len(all))], isSomeoneElses)
 }
 
 // isShifted reports whether l has another indentation or place than when it was written.

@@ -107,7 +107,7 @@ func acceptInWorktree(e *Edit, found presence) bool {
 	if len(e.added) == 0 {
 		lost = e.removed
 	}
-	return len(e.typedOver(lost, isUncommitted)) == 0
+	return len(e.typedOver(lost, isUncommitted)) == 0 && !e.mayBeChance(isUncommitted)
 }
 
 func (e *Edit) decideState() State {

@@ -166,6 +166,15 @@ func (w *weave) around(place int32, test func(*line) bool) []*line {
 	return w.lines[from:to]
 }
 
+// beside returns the lines above the first of lines and below the last, as far as they pass test.
+func (w *weave) beside(lines []*line, test func(*line) bool) (above, below []*line) {
+	first, last := slices.MinFunc(lines, byPlace).place, slices.MaxFunc(lines, byPlace).place
+	from := w.around(first, func(l *line) bool { return l.place < first && test(l) })[0].place
+	return w.lines[from:first], w.around(last, func(l *line) bool { return l.place > last && test(l) })[1:]
+}
+
+func byPlace(a, b *line) int { return int(a.place - b.place) }
+
 // keyFor returns what lines are compared by when texts are aligned.
 func (w *weave) keyFor(texts ...string) func(string) string {
 	hasCRLF := slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "\r\n") })

@@ -14,14 +14,14 @@ type Lineage struct {
 	Parents []string
 }
 
-// AllBranches is a tip that stands for every local and remote-tracking branch.
+// AllBranches is a tip that stands for every local and remote-tracking branch, and for what the last reset has left behind.
 const AllBranches = ""
 
 // CommitsSince lists at most so many commits that lead to tip and not to start, newest first. start may be empty or pruned.
 func (c Client) CommitsSince(ctx context.Context, start, tip string, most int) ([]Lineage, error) {
 	args := []string{"rev-list", "--parents", "--ignore-missing", "--max-count=" + strconv.Itoa(most)}
 	if tip == AllBranches {
-		args = append(args, "--branches", "--remotes")
+		args = append(args, "--branches", "--remotes", "ORIG_HEAD")
 	} else {
 		args = append(args, tip)
 	}

@@ -18,28 +18,31 @@ const mostArrivals = 1000
 
 // departure is a file that an application left at a path where the worktree now has none.
 type departure struct {
-	last *claims.Version
+	// before is what the application found, if it has changed the file's lines.
+	last, before *claims.Version
 	// since is a commit that lacks the new name, if the user has given the file one.
 	since string
-	// wasGone is set if an earlier look has found the edit absent. Most such were reset away, and get only a quick search.
-	wasGone bool
 	// stagedID names the blob that the index had for it afterwards, which git mv takes along.
 	stagedID string
 }
 
-// renameSearch looks among the new files that are not ignored for those that the user has moved.
+// renameSearch looks for the files that the user has moved, among those that are new and not ignored.
 type renameSearch struct {
 	surveyor   *Surveyor
 	departures map[string]departure
 	// firstFound has what the first step at each path found there. It is nil if that step put a file there.
 	firstFound map[string]*claims.Version
+	// wasStaged holds the paths at which a step has found an entry too.
+	wasStaged map[string]bool
 }
 
 // findRenames returns the new names by the old, and adds their files to read.
 func (s *Surveyor) findRenames(
 	ctx context.Context, ledger *Ledger, steps []claims.Step, head *odb.Tree, read *onDisk,
 ) (map[string]string, error) {
-	search := renameSearch{surveyor: s, departures: map[string]departure{}, firstFound: map[string]*claims.Version{}}
+	search := renameSearch{
+		surveyor: s, departures: map[string]departure{}, firstFound: map[string]*claims.Version{}, wasStaged: map[string]bool{},
+	}
 	for _, step := range steps {
 		if !step.Disowned {
 			search.follow(ledger, step, read)
@@ -49,7 +52,7 @@ func (s *Surveyor) findRenames(
 		return nil, nil
 	}
 	candidates, err := search.candidates(ctx, head)
-	if err != nil || len(candidates) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	staged, err := s.Index.Entries(ctx, candidates)
@@ -57,8 +60,12 @@ func (s *Surveyor) findRenames(
 		return nil, err
 	}
 
-	renamed := claims.FindRenames(search.gone(), search.arrived(candidates))
+	renamed := map[string]string{}
+	if len(candidates) > 0 {
+		renamed = claims.FindRenames(search.gone(), search.arrived(candidates))
+	}
 	search.addByBlob(renamed, candidates, staged)
+	search.addUntracked(ctx, renamed)
 	unread := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(renamed))), read.has)
 	read.add(s.Worktree, unread)
 	return renamed, ctx.Err()
@@ -72,6 +79,9 @@ func (r renameSearch) follow(ledger *Ledger, step claims.Step, read *onDisk) {
 	}
 	for _, change := range step.Changes {
 		note(cmp.Or(change.From, change.Path), change.Before)
+		if change.StagedID != "" {
+			r.wasStaged[cmp.Or(change.From, change.Path)] = true
+		}
 		delete(r.departures, change.From)
 	}
 	for _, change := range step.Changes {
@@ -91,47 +101,41 @@ func (r renameSearch) follow(ledger *Ledger, step claims.Step, read *onDisk) {
 func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
 	rec := l.byID[step.Application]
 	left := departure{last: change.After, since: rec.Head}
+	if change.After != nil && change.Before != nil {
+		left.before = change.Before
+	}
 	for _, file := range rec.Files {
 		if entry := file.IndexAfter(); string(file.Path) == change.Path && hasContent(entry) {
 			left.stagedID = entry.ID
 		}
 	}
-	// A deleted file that was seen back may have been moved since.
+	// Most added files that were seen absent have been reset away, and share one quick search.
+	// So does a deleted file that was seen back, and may have been moved since.
 	key := claims.Key{Application: step.Application, Hook: step.Hook, Path: change.Path, At: claims.WholeFile}
 	if (change.Before == nil || change.After == nil) && l.memory(key) == claims.WasGone {
 		left.last = cmp.Or(change.After, change.Before)
 		left.since = l.Head.Commit
-		left.wasGone = true
 	}
 	return left
 }
 
-// candidates lists the paths that the departures may have gone to, with git mv or without git, the likeliest first.
+// candidates lists the paths that the departures may have gone to, the likeliest first.
 func (r renameSearch) candidates(ctx context.Context, head *odb.Tree) ([]string, error) {
 	starts := map[string]bool{}
-	anyIsRecent := false
 	for _, left := range r.departures {
 		starts[left.since] = true
-		anyIsRecent = anyIsRecent || !left.wasGone
 	}
 	var all []string
 	for since := range starts {
 		added, _ := r.surveyor.Git.PathsAddedSince(ctx, since) // that commit may have been pruned
 		all = append(all, added...)
 	}
-	if anyIsRecent {
-		untracked, _ := r.surveyor.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
-		all = append(all, untracked...)
-	}
 	// A later patch may have found the file under the user's name for it, and moved it on.
-	known := slices.Collect(maps.Keys(r.firstFound))
+	known := slices.Collect(maps.Keys(r.wasStaged))
 	inHead, err := head.Entries(ctx, known)
 	all = append(all, slices.DeleteFunc(known, func(name string) bool { return inHead[name] != nil })...)
 
-	all = slices.DeleteFunc(all, func(name string) bool {
-		found, isKnown := r.firstFound[name]
-		return isKnown && found == nil
-	})
+	all = slices.DeleteFunc(all, r.isMadeByApplication)
 	return r.likeliest(slices.Compact(slices.Sorted(slices.Values(all)))), err
 }
 
@@ -191,4 +195,32 @@ func (r renameSearch) addByBlob(renamed map[string]string, candidates []string, 
 		}
 	}
 	maps.DeleteFunc(renamed, func(_, to string) bool { return to == "" })
+}
+
+// addUntracked recognises a plain mv. An untracked file that is merely like the one that has gone may be
+// the user's own copy, with a key in it. So it must show the patch, by being nearer to its output than to what it found.
+func (r renameSearch) addUntracked(ctx context.Context, renamed map[string]string) {
+	gone := map[string]*fsfile.File{}
+	for name, left := range r.departures {
+		if renamed[name] == "" && left.before != nil {
+			gone[name], _ = left.last.Load() // a damaged record is reported with its own file
+		}
+	}
+	maps.DeleteFunc(gone, func(_ string, file *fsfile.File) bool { return file == nil })
+	if len(gone) == 0 {
+		return
+	}
+	untracked, _ := r.surveyor.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
+	arrived := r.arrived(r.likeliest(slices.DeleteFunc(untracked, r.isMadeByApplication)))
+	for name, to := range claims.FindRenames(gone, arrived) {
+		before, err := r.departures[name].before.Load()
+		if err == nil && (arrived[to].Equal(gone[name]) || claims.IsNearer(arrived[to], gone[name], before)) {
+			renamed[name] = to
+		}
+	}
+}
+
+func (r renameSearch) isMadeByApplication(name string) bool {
+	found, isKnown := r.firstFound[name]
+	return isKnown && found == nil
 }
