@@ -236,6 +236,7 @@ func (a *alignment) weaveIn() (woven []*line, disturbed bool) {
 			woven = append(woven, matched)
 		}
 	}
+	a.findPutBack(woven)
 	if a.tree != Worktree {
 		return woven, false
 	}

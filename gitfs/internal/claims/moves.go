@@ -211,3 +211,22 @@ func (a *alignment) nextPair(woven []*line, from, to, step int) (nextFrom, nextT
 	isTyped := typed.born == a.weave.now && typed.madeBy == nil
 	return nextFrom, nextTo, isLost && isTyped && lost.text == typed.text
 }
+
+// findPutBack recognises a removed line that the tree has right behind the edit's new ones. The weave has it before those.
+func (a *alignment) findPutBack(woven []*line) {
+	var edit *Edit // whose lines come last so far
+	for _, l := range heldBy(woven, a.tree) {
+		isNew := l.madeBy == nil && l.trees == 1<<a.tree && (l.born == never || l.born == a.weave.now)
+		if !isNew || edit == nil {
+			edit = l.addedBy
+			continue
+		}
+		_, gone := edit.oldLines(heldIn(a.tree))
+		at := slices.IndexFunc(gone, func(old *line) bool { return old.text == l.text })
+		if at < 0 || !hasWords(l.text) && len(gone) == len(edit.removed) {
+			edit = nil
+			continue
+		}
+		restyle(gone[at:at+1], []*line{l}, true)
+	}
+}

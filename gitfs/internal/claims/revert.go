@@ -77,7 +77,7 @@ func (e *Edit) hasLostItsPlace() bool {
 	removed := []*line{e.removed[0].placedIn(Worktree), e.removed[len(e.removed)-1].placedIn(Worktree)}
 	above, below := e.file.weave.beside(removed, func(l *line) bool { return !l.in(Worktree) })
 	isLostSince := func(l *line) bool {
-		return l.died > e.moment && l.successor(Worktree) == nil && !isBackInWorktree(l) && isWorded(l)
+		return l.died > e.moment && l.successor(Worktree) == nil && !isBackInWorktree(l) && isNotBlank(l)
 	}
 	return slices.ContainsFunc(above, isLostSince) && slices.ContainsFunc(below, isLostSince)
 }

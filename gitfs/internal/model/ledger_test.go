@@ -14,7 +14,7 @@ const (
 	claimed claim = iota
 	forgotten
 	undone
-	doubtful // it was selected for undo or forget while it was not plainly there, so it may be either
+	doubtful // it was selected for undo or forget while it was not plainly there, or its file was in disguise
 )
 
 // edit is a run of lines that an application changed, or a file that it added, deleted or moved.
@@ -129,7 +129,32 @@ func (l *ledger) observe(now snapshot) {
 		if e.mayBeClaimed() && l.states(e, now)&(absent|committed) != 0 {
 			e.wasGone = true
 		}
+		// Once it is back whole, as after a soft reset, it can be rewritten like any other.
+		if e.wholeIn(now.worktree) && !e.wholeIn(now.head.version) {
+			e.committedByTool = false
+		}
+		if e.claim == claimed && l.isDisguised(e, now) {
+			e.claim = doubtful
+		}
 	}
+}
+
+// isDisguised reports whether content cannot tell which file is the edit's. Either two files go by its names,
+// or the user has moved it and then git has lost sight of that, or it is no longer half the same.
+func (l *ledger) isDisguised(e *edit, now snapshot) bool {
+	kin := now.worktree.kin(e.path)
+	if len(kin) != 1 {
+		return len(kin) > 1
+	}
+	isEndOfMove := func(other *edit) bool {
+		return other.op == patch.Move && (other.from == kin[0] || other.path == kin[0])
+	}
+	if kin[0] == e.path || slices.ContainsFunc(l.editsOfFamily(e.path), isEndOfMove) {
+		return false
+	}
+	lines := now.worktree.files[kin[0]]
+	shared := len(setOf(lines).among(e.after))
+	return !now.index.has(kin[0]) || 2*shared < max(len(lines), len(e.after))
 }
 
 func (e *edit) noteWhatGitHas(now snapshot) {

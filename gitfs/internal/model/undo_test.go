@@ -199,7 +199,8 @@ func (h *history) redo() {
 	for e, was := range u.claims {
 		e.claim = was
 		e.wasGone = e.wasGone || !isFresh
-		if !isFresh && !e.wholeIn(h.now.worktree) {
+		// A forced undo makes a forgotten edit its application's again.
+		if was == forgotten || !isFresh && !e.wholeIn(h.now.worktree) {
 			e.claim = doubtful
 		}
 	}

@@ -18,10 +18,12 @@ const mostArrivals = 1000
 
 // departure is a file that an application left at a path where the worktree now has none.
 type departure struct {
-	// before is what the application found, if it has changed the file's lines.
+	// before is what the application found, and nil for a file that it added.
 	last, before *claims.Version
 	// since is a commit that lacks the new name, if the user has given the file one.
 	since string
+	// wasGone is set for an added or deleted file if an earlier look has found that edit absent.
+	wasGone bool
 	// stagedID names the blob that the index had for it afterwards, which git mv takes along.
 	stagedID string
 }
@@ -100,10 +102,7 @@ func (r renameSearch) follow(ledger *Ledger, step claims.Step, read *onDisk) {
 
 func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
 	rec := l.byID[step.Application]
-	left := departure{last: change.After, since: rec.Head}
-	if change.After != nil && change.Before != nil {
-		left.before = change.Before
-	}
+	left := departure{last: change.After, before: change.Before, since: rec.Head}
 	for _, file := range rec.Files {
 		if entry := file.IndexAfter(); string(file.Path) == change.Path && hasContent(entry) {
 			left.stagedID = entry.ID
@@ -115,6 +114,7 @@ func (l *Ledger) departureOf(step claims.Step, change claims.Change) departure {
 	if (change.Before == nil || change.After == nil) && l.memory(key) == claims.WasGone {
 		left.last = cmp.Or(change.After, change.Before)
 		left.since = l.Head.Commit
+		left.wasGone = true
 	}
 	return left
 }
@@ -198,11 +198,11 @@ func (r renameSearch) addByBlob(renamed map[string]string, candidates []string, 
 }
 
 // addUntracked recognises a plain mv. An untracked file that is merely like the one that has gone may be
-// the user's own copy, with a key in it. So it must show the patch, by being nearer to its output than to what it found.
+// the user's own copy, with a key in it. So it must show the patch.
 func (r renameSearch) addUntracked(ctx context.Context, renamed map[string]string) {
 	gone := map[string]*fsfile.File{}
 	for name, left := range r.departures {
-		if renamed[name] == "" && left.before != nil {
+		if renamed[name] == "" && !left.wasGone {
 			gone[name], _ = left.last.Load() // a damaged record is reported with its own file
 		}
 	}
@@ -213,11 +213,19 @@ func (r renameSearch) addUntracked(ctx context.Context, renamed map[string]strin
 	untracked, _ := r.surveyor.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
 	arrived := r.arrived(r.likeliest(slices.DeleteFunc(untracked, r.isMadeByApplication)))
 	for name, to := range claims.FindRenames(gone, arrived) {
-		before, err := r.departures[name].before.Load()
-		if err == nil && (arrived[to].Equal(gone[name]) || claims.IsNearer(arrived[to], gone[name], before)) {
+		if r.departures[name].isShownBy(arrived[to], gone[name]) {
 			renamed[name] = to
 		}
 	}
+}
+
+// isShownBy reports whether file is last itself, or nearer to that than to what the application found.
+func (d departure) isShownBy(file, last *fsfile.File) bool {
+	if file.Equal(last) || d.before == nil {
+		return file.Equal(last)
+	}
+	before, err := d.before.Load()
+	return err == nil && claims.IsNearer(file, last, before)
 }
 
 func (r renameSearch) isMadeByApplication(name string) bool {
