@@ -5,8 +5,10 @@
 //
 //	Apply            write a patch, stage it, and commit it if asked
 //	Preview          what a patch would change, for WriteDiff
-//	Commit           one commit of the applications so far
-//	Undo             take an application back
+//	Status, Show     the uncommitted edits, and whose lines each file holds
+//	Stage, Commit    put a [Selection] of them in the index, or in one commit
+//	Undo, Forget     take edits back, or stop claiming them
+//	Edits            list them, for a person to choose from
 //	Log              list the applications
 //	HalfPatches      find those that stopped halfway and are still staged
 //	Expect, Adopt    stage and record a patch that another program applies
