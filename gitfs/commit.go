@@ -107,7 +107,7 @@ func (t *taking) commit(ctx context.Context, plan *stage.Plan, outcomes []claims
 	result.Notes = t.unstagedNotes()
 	result, err = commitStaged(ctx, ws, maker, decided{staging: staged, draft: planned.draft}, result, records...)
 	if err == nil && len(result.Commits) > 0 {
-		t.survey.RememberCommit(result.Commits[len(result.Commits)-1], taken)
+		t.survey.RememberCommit(result.Commits[len(result.Commits)-1], slices.Concat(taken, cancelledIn(outcomes)))
 	}
 	return result, err
 }
@@ -119,6 +119,11 @@ func committedBy(plan *stage.Plan, outcomes []claims.Outcome) (committed []*clai
 		committed = append(committed, those(o.Edits, func(e *claims.Edit) bool { return !e.Moot && (!isLeftOut || e.Op == patch.Move) })...)
 	}
 	return committed
+}
+
+// cancelledIn lists the edits that have gone into a commit without a trace, since one removed what another added.
+func cancelledIn(outcomes []claims.Outcome) []*claims.Edit {
+	return those(takenBy(outcomes), (*claims.Edit).CancelsOut)
 }
 
 // commitNothing still unstages what only the index holds.

@@ -52,7 +52,7 @@ func setUndone(journal record.Journal, rec *record.Record, part record.Part, und
 	} else {
 		rec.Undone = false
 		rec.UndoneSoFar = false
-		rec.Head = head // it is applied anew, so no commit up to this one counts as holding it
+		rec.RedoneAt = head
 	}
 	if err := rec.Save(); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -40,6 +41,8 @@ func (w *weave) align(t Tree, text string) (disturbed bool) {
 
 	// Outside the part in which they differ, the text has the lines that the worktree has.
 	same, sameAtEnd := sameEnds(current, text)
+	same = clearOfEdits(same, slices.All(w.lines), t)
+	sameAtEnd = clearOfEdits(sameAtEnd, slices.Backward(w.lines), t)
 	c := cursor{rest: w.lines}
 	c.advanceTo(same)
 	start := len(c.done)
@@ -79,6 +82,30 @@ func sameEnds(a, b string) (atStart, atEnd int) {
 		atEnd = len(rest)
 	}
 	return atStart, atEnd
+}
+
+// clearOfEdits shortens a stretch of size bytes at one end of the worktree's text, from which lines run. It is not
+// to end inside an edit, as it may if that is a near copy of its neighbour, nor to hold one that t cannot have.
+func clearOfEdits(size int, lines iter.Seq2[int, *line], t Tree) int {
+	var edit *Edit
+	editStart, offset := 0, 0
+	for _, l := range lines {
+		if !l.in(Worktree) {
+			continue
+		}
+		if l.addedBy != edit {
+			edit = l.addedBy
+			editStart = offset
+		}
+		offset += len(l.text)
+		if edit != nil && (offset > size || edit.isNewerThan[t]) {
+			return min(editStart, size)
+		}
+		if offset > size {
+			break
+		}
+	}
+	return size
 }
 
 func mapped(texts []string, key func(string) string) []string {

@@ -63,6 +63,11 @@ func (f *File) decideStates() {
 // IsStillToCommit reports whether the edit is pending, and would make a difference to a commit.
 func (e *Edit) IsStillToCommit() bool { return e.IsPending() && !e.Moot }
 
+// CancelsOut reports whether the edit is moot on account of other edits, and not because it removed what only the user had.
+func (e *Edit) CancelsOut() bool {
+	return e.Moot && !slices.ContainsFunc(e.removed, func(l *line) bool { return l.addedBy == nil && !l.in(Head) })
+}
+
 // IsInNextCommit reports whether a git commit, which takes the index as it is, would bring the edit into HEAD.
 func (e *Edit) IsInNextCommit() bool {
 	return e.presence[Index].there && (e.IsStillToCommit() || e.IsOnlyStaged())
@@ -165,8 +170,8 @@ func (e *Edit) changesHead() bool {
 		return !e.presence[Head].whole && (hasHead || hasWorktree)
 	case e.Op == patch.Add && hasWorktree && !hasHead:
 		return true
-	case hasWorktree && !hasHead && e.file.paths[Index] != "" && e.file.isFound():
-		return true // HEAD may have the file under the name from before a git mv
+	case hasWorktree && !hasHead && e.file.isFound():
+		return true // even a removal, since HEAD may have the file under another name
 	}
 	isNew := func(l *line) bool {
 		return l.in(Worktree) && !l.in(Head) && !l.firstForm().in(Head) && l.otherForm(heldIn(Head)) == nil

@@ -105,7 +105,12 @@ func (d *draft) take(e *Edit, asApplied bool) {
 		d.refuse(Refusal{Edit: e, Obstacle: Depends, Other: other})
 		return
 	}
-	if obstacle := d.obstacleTo(e); obstacle != noObstacle {
+	obstacle := d.obstacleTo(e)
+	if obstacle != noObstacle && e.Moot {
+		d.note(e) // it has no line left to put in
+		return
+	}
+	if obstacle != noObstacle {
 		d.refuse(Refusal{Edit: e, Obstacle: obstacle})
 		return
 	}
@@ -222,7 +227,7 @@ func (d *draft) obstacleTo(e *Edit) Obstacle {
 		return noObstacle
 	case e.Op == patch.Add && !inTree.there:
 		return Overlaps // the user had deleted the file that the tree has
-	case !hasFile && (e.Moot || e.Op == patch.Delete):
+	case !hasFile && e.Op == patch.Delete:
 		return noObstacle
 	case !hasFile:
 		return Untracked

@@ -66,6 +66,12 @@ func (h *history) undo() {
 	}
 	op.checkUndone(s.edits, present, force)
 	h.recordUndo(result, op.before, s.edits, present)
+	// Force makes the selected applications claim their forgotten edits again.
+	for _, e := range h.allEdits() {
+		if force && e.claim == forgotten && slices.Contains(result.Applications, e.app.id) {
+			e.claim = doubtful
+		}
+	}
 	if force && h.oneIn(2) {
 		h.observe(h.now)
 		h.redo()
@@ -114,6 +120,7 @@ func (op operation) checkUndone(edits, present []*edit, force bool) {
 		sources = append(sources, newVersion(map[string][]string{e.path: e.before}))
 		if force && !slices.Contains(present, e) {
 			mayLose.add(op.rewriteOf(e))
+			mayGain.add(op.displacedBy(op.rewriteOf(e)))
 		}
 		// Force also gives up the deletion of the file.
 		if force && len(op.before.worktree.kin(e.path)) == 0 {
@@ -199,8 +206,7 @@ func (h *history) redo() {
 	for e, was := range u.claims {
 		e.claim = was
 		e.wasGone = e.wasGone || !isFresh
-		// A forced undo makes a forgotten edit its application's again.
-		if was == forgotten || !isFresh && !e.wholeIn(h.now.worktree) {
+		if !isFresh && !e.wholeIn(h.now.worktree) {
 			e.claim = doubtful
 		}
 	}
@@ -228,4 +234,14 @@ func (op operation) checkRedone(u *undoing, isFresh bool) {
 			op.fail("does not restore the files", "%v, want %v", from(op.now).files, from(u.before).files)
 		}
 	}
+}
+
+// displacedBy returns the lines that went when the user typed some of rewrite. They come back if that is given up.
+func (op operation) displacedBy(rewrite []string) (lines []string) {
+	for line, typed := range op.typedOver {
+		if setOf(rewrite).hasAny(typed) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

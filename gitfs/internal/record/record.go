@@ -21,6 +21,8 @@ type Record struct {
 	Time time.Time `json:"time"`
 	// Head is HEAD's commit at that time, or empty on an unborn branch.
 	Head string `json:"head,omitempty"`
+	// RedoneAt is HEAD's commit when its undo was last undone. No commit up to that one counts as holding it.
+	RedoneAt string `json:"redoneAt,omitempty"`
 	// TempPrefix is how the names of the run's temporary files and folders start.
 	TempPrefix string `json:"tempPrefix,omitempty"`
 	// Files holds what happened at each path.

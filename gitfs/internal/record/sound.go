@@ -9,7 +9,7 @@ import (
 // isSound checks a description that has been read, since anyone may have edited the file.
 // Paths are checked where they are used; ids are checked here, as they reach git's command line.
 func (r *Record) isSound() bool {
-	if !isIDOrEmpty(r.Head) || !isSoundTempPrefix(r.TempPrefix) {
+	if !isIDOrEmpty(r.Head) || !isIDOrEmpty(r.RedoneAt) || !isSoundTempPrefix(r.TempPrefix) {
 		return false
 	}
 	if r.Commit != nil && !r.Commit.isSound() {

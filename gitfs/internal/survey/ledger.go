@@ -125,5 +125,5 @@ func (l *Ledger) startOf(id int) string {
 	if l.isOnSameBranch && id <= l.seen.Newest && !l.reopened[id] {
 		return l.seen.Head
 	}
-	return l.byID[id].Head
+	return cmp.Or(l.byID[id].RedoneAt, l.byID[id].Head)
 }
