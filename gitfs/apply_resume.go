@@ -36,7 +36,7 @@ func findStopped(ctx context.Context, ws *workspace, p recording.Patch) (recordi
 // stoppedAmongOthers is for rec's files as others have changed them since. The patch is then planned on those files without rec's lines.
 func stoppedAmongOthers(ctx context.Context, ws *workspace, rec *record.Record) (recording.Stopped, error) {
 	none := recording.Stopped{}
-	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= rec.ID })
+	ledger, err := ws.surveyor.Open(ctx, rec.ID)
 	if err != nil {
 		return none, err
 	}

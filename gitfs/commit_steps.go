@@ -2,7 +2,6 @@ package gitfs
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -77,7 +76,8 @@ func withWayOn(err error, records []*record.Record) error {
 		return err
 	}
 	ids := idsOf(records)
-	wayOn := fmt.Sprintf("the change is applied and staged: commit it with 'git codex-patch commit %s', or take it back with 'git codex-patch undo %s'", ids, ids)
+	wayOn := "the change is applied and staged: commit it with 'git codex-patch commit " + ids +
+		"', or take it back with 'git codex-patch undo " + ids + "'"
 	last := *failures[len(failures)-1]
 	if last.Hint != "" {
 		last.Hint += "; "

@@ -82,7 +82,8 @@ func (r *Repository) Edits(ctx context.Context, selection Selection, purpose Pur
 	return listEdits(t.survey, func(e *claims.Edit) bool {
 		// An edit that only removes an earlier one's line is listed too, or that line could not be left out.
 		isToDo := e.IsStillToCommit() || e.IsPending() && slices.ContainsFunc(e.File().Edits, (*claims.Edit).IsStillToCommit)
-		return t.edits[e] && isToDo && (purpose == ToCommit || !e.Staged())
+		isDone := purpose == ToStage && e.Staged()
+		return t.edits[e] && isToDo && !isDone
 	}), nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/record"
+	"git-codex-patch/gitfs/internal/survey"
 )
 
 // HalfPatch is a stopped application that the next commit would hold half of.
@@ -33,7 +34,7 @@ func (r *Repository) HalfPatches(ctx context.Context) ([]HalfPatch, error) {
 	if len(stopped) == 0 {
 		return nil, nil
 	}
-	ledger, err := ws.surveyor.Open(ctx, nil)
+	ledger, err := ws.surveyor.Open(ctx, survey.OnlyLive)
 	if err != nil {
 		return nil, err
 	}

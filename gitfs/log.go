@@ -88,7 +88,7 @@ func (r *Repository) LogWith(ctx context.Context, opts LogOptions) ([]Applicatio
 	defer ws.close()
 
 	oldest := oldestOfNewest(ws.recorder.Journal, opts.Most)
-	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= oldest })
+	ledger, err := ws.surveyor.Open(ctx, oldest)
 	if err != nil {
 		return nil, err
 	}

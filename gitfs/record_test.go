@@ -48,3 +48,38 @@ func TestUnusableRecordChangesNothing(t *testing.T) {
 		gittest.Same(t, says, r.State(), applied)
 	}
 }
+
+func TestVersion1RecordWorksWithEveryCommand(t *testing.T) {
+	r, _ := appliedWithRecord(t, func(record string) string { return record })
+	ctx, repo := t.Context(), open(r)
+	committed := r.Git("rev-parse", "HEAD^{tree}")
+	stateIs := func(want gitfs.State) {
+		t.Helper()
+		log, err := repo.LogWith(ctx, gitfs.LogOptions{Deltas: true})
+		gittest.Must(t, err)
+		gittest.Equal(t, "the state", log[0].State, want)
+		gittest.Equal(t, "the files in its diff", len(log[0].Delta.Changes), len(log[0].Changes))
+	}
+	stateIs(gitfs.Committed)
+
+	r.Git("reset", "-q", "HEAD~")
+	stateIs(gitfs.Uncommitted)
+	status, err := repo.Status(ctx)
+	gittest.Must(t, err)
+	gittest.Equal(t, "the applications in the status", len(status.Applications), 1)
+	shown, err := repo.Show(ctx, gitfs.ShowOptions{})
+	gittest.Must(t, err)
+
+	staged, err := repo.Stage(ctx, gitfs.StageEditsOptions{})
+	gittest.Must(t, err)
+	gittest.Equal(t, "the staged files", len(staged.Changes), len(shown.Delta.Changes))
+	gittest.Equal(t, "the staged tree", r.Git("write-tree"), committed)
+	_, err = repo.Commit(ctx, gitfs.ReviewOptions{})
+	gittest.Must(t, err)
+	gittest.Equal(t, "the committed tree", r.Git("rev-parse", "HEAD^{tree}"), committed)
+
+	r.Git("reset", "-q", "HEAD~")
+	_, err = repo.Forget(ctx, gitfs.Selection{IDs: []gitfs.IDRange{{First: 1, Last: 1}}})
+	gittest.Must(t, err)
+	stateIs(gitfs.Forgotten)
+}

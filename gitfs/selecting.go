@@ -28,9 +28,15 @@ func (s Selection) hasID(id int) bool {
 	return len(s.IDs) == 0 || slices.ContainsFunc(s.IDs, func(r IDRange) bool { return r.First <= id && id <= r.Last })
 }
 
-// mustRead picks the records that s may name, even if they are committed. It is for [survey.Surveyor.Open].
-func (s Selection) mustRead(id int) bool {
-	return s.namesApplications() && (s.hasID(id) || s.Turn == LastTurn)
+// firstNamed is the lowest id that s may name. The records from there on have to be read, even if they are committed.
+func (s Selection) firstNamed() int {
+	switch {
+	case !s.namesApplications():
+		return survey.OnlyLive
+	case len(s.IDs) == 0 || s.Turn == LastTurn:
+		return 0
+	}
+	return slices.MinFunc(s.IDs, func(a, b IDRange) int { return a.First - b.First }).First
 }
 
 // applicationsIn returns the records of ledger that s names, oldest first. It is an error to name what is not there.

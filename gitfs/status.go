@@ -169,9 +169,10 @@ func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
 	}
 	status.Binary = file.IsBinary()
 	status.OwnLines = file.HasOwnLines()
-	status.Rewritten = describeEdits(file, those(edits, func(e *claims.Edit) bool { return e.State == claims.Rewritten && !e.FollowsRewritten() }))
+	needsDecision := func(e *claims.Edit) bool { return e.State == claims.Rewritten && !e.FollowsRewritten() }
+	status.Rewritten = describeEdits(file, those(edits, needsDecision))
 	switch {
-	case o.From == o.Path && o.From == "" && file.IsAdded(), o.From == "" && o.Path != "":
+	case o.From == "" && (o.Path != "" || file.IsAdded()):
 		status.Op = patch.Add
 	case o.From != "" && o.Path == "":
 		status.Op = patch.Delete

@@ -34,7 +34,7 @@ func newTaking(ctx context.Context, ws *workspace, selection Selection, rewrites
 	if rewrites.AsApplied && rewrites.WithEdits {
 		return nil, errors.New("AsApplied and WithEdits exclude each other")
 	}
-	ledger, err := ws.surveyor.Open(ctx, selection.mustRead)
+	ledger, err := ws.surveyor.Open(ctx, selection.firstNamed())
 	if err != nil {
 		return nil, err
 	}
@@ -117,8 +117,10 @@ func (t *taking) leaveOutIgnored() {
 // into returns what the selected edits make of each file in a tree.
 func (t *taking) into(tree claims.Tree) []claims.Outcome {
 	return claims.Take(t.survey.Files, tree, t.edits.has, func(file *claims.File) claims.Scope {
+		// Git has no older version of an ignored file to put an edit into.
+		isLetIn := t.ignored[file] && t.opts.IncludeIgnored && !file.IsAdded()
 		switch {
-		case t.opts.WholeFiles || t.ignored[file] && t.opts.IncludeIgnored && !file.IsAdded():
+		case t.opts.WholeFiles || isLetIn:
 			return claims.WholeFiles
 		case t.rewrites.WithEdits:
 			return claims.WithEdits

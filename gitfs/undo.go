@@ -92,17 +92,18 @@ func planUndo(ctx context.Context, ws *workspace, target undoTarget, opts patch.
 	if err != nil {
 		return nil, err
 	}
-	staging, notes, err := planWayBack(ctx, ws, target, force)
+	back, err := planWayBack(ctx, ws, target, branch, force)
 	if err != nil {
 		return nil, err
 	}
+	staging := back.staging
 	changes := staging.Basis.Changes
 	files := patch.Restore(ws.worktree, patch.NewDelta(changes.List).Transitions, foldersToKeep(target.records, opts.Dir), opts)
 	if err := files.Err(); err != nil {
 		return nil, err
 	}
 
-	u := &undoing{ws: ws, target: target, parts: target.parts(), files: files, staging: staging, branch: branch, notes: notes}
+	u := &undoing{ws: ws, target: target, parts: target.parts(), files: files, staging: staging, branch: branch, notes: back.notes}
 	changesIndex := len(staging.Index.Updates(changes, staging.Basis.Seen.Entries)) > 0
 	// Two applications of which the second took back the first are both there, and undoing them changes nothing.
 	cancelOut := len(u.parts) > 1

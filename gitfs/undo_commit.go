@@ -18,7 +18,9 @@ type branchMove struct {
 	move        *record.Commit
 	takenBack   []string // commits that leave it, oldest first
 	broughtBack []string // by the undo of an undo
-	notes       []string
+	// holdsMore is set if those that leave have edits in them besides the undone ones. These stay staged.
+	holdsMore bool
+	notes     []string
 }
 
 // planBranchMove takes back the tool's own commits of the target, from the tip down, or brings back one that an undo took.
@@ -77,6 +79,7 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 		// Of two split commits, the user may have reset the second away already.
 		made := rec.Commit
 		planned.takenBack = slices.Concat(made.New[:slices.Index(made.New, tip)+1], planned.takenBack)
+		planned.holdsMore = planned.holdsMore || holdsMoreThan(target, made)
 		committed = slices.DeleteFunc(committed, func(other *record.Record) bool { return other.Commit.Tip() == made.Tip() })
 		tip = made.Old
 	}
@@ -94,6 +97,19 @@ func planTakingBack(ctx context.Context, ws *workspace, target undoTarget, head 
 		planned.move = &record.Commit{Ref: head.Branch, Old: head.Commit, New: []string{tip}, Back: true}
 	}
 	return planned, nil
+}
+
+// holdsMoreThan reports whether made is also a commit of an edit that is not selected.
+func holdsMoreThan(target undoTarget, made *record.Commit) bool {
+	return slices.ContainsFunc(target.survey.Records, func(rec *record.Record) bool {
+		isUndoneWhole := slices.Contains(target.records, rec) && target.isWhole(rec)
+		return isIn(rec, made.New) && !isUndoneWhole
+	})
+}
+
+// isIn reports whether the tool's commit of the application rec is among commits.
+func isIn(rec *record.Record, commits []string) bool {
+	return rec.Undoes == 0 && rec.Commit != nil && slices.Contains(commits, rec.Commit.New[0])
 }
 
 // isInOwnCommit reports whether this tool has made a commit of some of the selected edits of rec.
@@ -147,22 +163,12 @@ func moveBranch(ctx context.Context, ws *workspace, target undoTarget, planned b
 		return nil, err
 	}
 
-	isTakenBack := func(rec *record.Record) bool {
-		return rec.Undoes == 0 && rec.Commit != nil && slices.Contains(planned.takenBack, rec.Commit.New[0])
-	}
-	holdsMore := func(rec *record.Record) bool { return isTakenBack(rec) && (rec.Commit.Shared || !target.isWhole(rec)) }
-	if !slices.ContainsFunc(target.records, holdsMore) {
+	if !planned.holdsMore {
 		return nil, nil
 	}
-	var others []*record.Record
-	for rec, err := range ws.recorder.Journal.All() {
-		isTarget := err == nil && slices.Contains(target.records, target.survey.Record(rec.ID))
-		if err == nil && !isTarget && isTakenBack(rec) {
-			others = append(others, rec)
-		}
-	}
-	if len(others) == 0 && !slices.ContainsFunc(target.records, func(rec *record.Record) bool { return !target.isWhole(rec) }) {
-		return nil, nil
-	}
-	return []string{"the other applications in that commit, and any other edits, stay applied and staged, and are uncommitted again"}, recording.NoteCommit(others, nil)
+	others := slices.DeleteFunc(slices.Clone(target.survey.Records), func(rec *record.Record) bool {
+		return !isIn(rec, planned.takenBack) || slices.Contains(target.records, rec)
+	})
+	const note = "the other applications in that commit, and any other edits, stay applied and staged, and are uncommitted again"
+	return []string{note}, recording.NoteCommit(others, nil)
 }

@@ -17,9 +17,10 @@ func (t undoTarget) parts() (parts []record.Part) {
 		selected := t.editsOf(rec)
 		undone := those(selected, func(e *claims.Edit) bool { return e.IsUndoable() || e.In(claims.Index) || e.State == claims.Committed })
 		// A run that was killed has edits that it never made.
-		isAllThere := len(undone) == len(selected) || rec.Undoes != 0 || rec.Open && !rec.Stopped
+		isAllThere := len(undone) == len(selected) || rec.Undoes != 0 || rec.IsCutShort()
+		isAffected := len(undone) > 0 || len(t.records) == 1
 		switch {
-		case t.isWhole(rec) && isAllThere && (len(undone) > 0 || len(t.records) == 1):
+		case t.isWhole(rec) && isAllThere && isAffected:
 			parts = append(parts, record.Part{ID: rec.ID})
 		case len(undone) > 0:
 			parts = append(parts, record.Part{ID: rec.ID, Edits: survey.RecordedAs(undone)})

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"git-codex-patch/gitfs/internal/claims"
-	"git-codex-patch/gitfs/internal/failure"
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/survey"
 )
@@ -118,8 +117,7 @@ func (s Selection) mayMatch(ctx context.Context, ws *workspace, records []*recor
 
 // selectForUndo is for a selection that names applications. With reclaim, it also finds what they have been told to forget.
 func selectForUndo(ctx context.Context, ws *workspace, selection Selection, reclaim bool) (undoTarget, error) {
-	first := firstToReadForUndo(ws.recorder.Journal, selection)
-	ledger, err := ws.surveyor.Open(ctx, func(id int) bool { return id >= first })
+	ledger, err := ws.surveyor.Open(ctx, firstToReadForUndo(ws.recorder.Journal, selection))
 	if err != nil {
 		return undoTarget{}, err
 	}
@@ -158,11 +156,12 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 // firstToReadForUndo returns the id from which on the committed applications matter. Later ones may build on the
 // selected ones. Earlier ones may have gone into one commit with them, and own the lines that come back.
 func firstToReadForUndo(journal record.Journal, selection Selection) int {
-	if len(selection.IDs) == 0 || selection.Turn == LastTurn {
+	first := selection.firstNamed()
+	if !slices.Equal(selection.IDs, []IDRange{{first, first}}) {
 		return 0
 	}
-	first := slices.MinFunc(selection.IDs, func(a, b IDRange) int { return a.First - b.First }).First
-	if rec, _ := journal.Find(first); rec != nil && rec.Commit != nil && !rec.Commit.Shared {
+	rec, _ := journal.Find(first) // a damaged one is reported when all are read
+	if rec != nil && rec.Commit != nil && !rec.Commit.Shared {
 		return first
 	}
 	return 0
@@ -189,46 +188,8 @@ func undoableAmong(ledger *survey.Ledger, named []*record.Record) (target undoTa
 	return undoTarget{}, nothingToUndo(fmt.Sprintf("application %d is already undone", named[0].ID), redoHint(ledger, named[0]))
 }
 
-func redoHint(ledger *survey.Ledger, undone *record.Record) string {
-	for _, rec := range slices.Backward(ledger.Records) {
-		if !rec.Undone && slices.ContainsFunc(rec.UndoneParts(), func(part record.Part) bool { return part.ID == undone.ID }) {
-			return fmt.Sprintf("to apply it again, undo its undo: 'git codex-patch undo %d'", rec.ID)
-		}
-	}
-	return logHint
-}
-
 // clearLeftovers removes the temporary files of rec's run if that was killed, unless this operation only reads.
 // It reports whether there were any.
 func (ws *workspace) clearLeftovers(rec *record.Record) bool {
 	return ws.turn != nil && ws.recorder.ClearLeftovers(rec)
-}
-
-func onlyWhole(undo *record.Record) error {
-	return nothingToUndo("an undo can only be undone whole", fmt.Sprintf("use 'git codex-patch undo %d'", undo.ID))
-}
-
-func nothingToUndo(message, hint string) error {
-	return failure.New(CodeNothingToUndo, "", message, hint)
-}
-
-// whyNothingIsThere is the refusal when neither the worktree nor the index has any of the edits.
-func (t undoTarget) whyNothingIsThere() error {
-	rec := t.newest()
-	switch {
-	case len(t.records) == 1 && len(t.edits) == 0 && len(rec.Forgotten) > 0:
-		message := fmt.Sprintf("application %d has been told to forget its edits", rec.ID)
-		return nothingToUndo(message, fmt.Sprintf("to take them back all the same: 'git codex-patch undo --force %d'", rec.ID))
-	case len(t.records) == 1 && rec.Open && !rec.Stopped:
-		message := fmt.Sprintf("application %d was killed, and no change of its is in the worktree or the index", rec.ID)
-		return nothingToUndo(message, logHint)
-	case len(t.edits) == 0 && len(rec.Files) > 0 && len(t.survey.EditsOf(rec.ID)) > 0:
-		return nothingToUndo("no edit matches the selection", "")
-	}
-	var ids []int
-	for _, each := range t.records {
-		ids = append(ids, each.ID)
-	}
-	message := "nothing of " + nameApplications(ids) + " is in the worktree or the index, so nothing was undone"
-	return nothingToUndo(message, "it may be in a stash or on another branch; 'git codex-patch log' has the id of any other application")
 }

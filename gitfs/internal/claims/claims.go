@@ -5,11 +5,12 @@
 // added it and those that removed it. The worktree, HEAD and the index are then each a subset of
 // those lines, and so is whatever a commit or an undo makes of them.
 //
-//	follow.go, locate.go             which changes are about one file, and where each tree has that file
-//	weave.go, align.go, match.go     building the weave
-//	restyle.go                       lines that a formatter has reshaped or moved
-//	presence.go, state.go, past.go   what each tree holds of an edit, and the state that follows
-//	take.go, revert.go               the file with some edits put in, or taken out
+//	groups.go, follow.go, locate.go   which changes are about one file, and where each tree has that file
+//	weave.go, align*.go, match.go     building the weave
+//	restyle.go, moves.go, carry.go    lines that someone has reshaped or moved
+//	presence.go, rewrite.go, past.go  what each tree and the branch hold of an edit
+//	state.go                          the state that follows
+//	take*.go, overlap.go, revert.go   the file with some edits put in, or taken out
 package claims
 
 import (

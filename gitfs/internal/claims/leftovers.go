@@ -23,7 +23,7 @@ func (e *Edit) mayHaveLeftovers() bool {
 // leftovers returns the lines that only the index has through e, and those that only the index lacks.
 func (e *Edit) leftovers() (added, removed []*line) {
 	for _, l := range e.linesFor(Index) {
-		isInWorktree := isBackInWorktree(l) || l.firstForm().in(Worktree) || l.successor(Worktree) != nil
+		isInWorktree := l.isInAnyForm(Worktree) || l.successor(Worktree) != nil
 		if l.in(Index) && !l.in(Head) && !isInWorktree {
 			added = append(added, l)
 		}

@@ -31,15 +31,15 @@ func (d *draft) differsFromWorktree(l *line) bool { return !l.in(Worktree) || !l
 
 // isOnlyInTree reports whether the user, and no application or formatter, has taken l out of the worktree.
 func (d *draft) isOnlyInTree(l *line) bool {
-	return l.in(d.tree) && !isBackInWorktree(l) && l.lastRemover() == nil && l.addedBy == nil
+	isUnclaimed := l.lastRemover() == nil && l.addedBy == nil
+	return isUnclaimed && l.in(d.tree) && !isBackInWorktree(l)
 }
 
 // isEntangled is for an edit that the tree seems to have a part of. Among lines that the user has deleted,
 // that part may be a chance likeness, and adding the rest would mix the two.
 func (d *draft) isEntangled(e *Edit) bool {
 	return slices.ContainsFunc(d.wantedLines(e), func(l *line) bool {
-		isNew := !l.in(d.tree) && l.otherForm(heldIn(d.tree)) == nil && !l.firstForm().in(d.tree)
-		return isNew && slices.ContainsFunc(d.file.weave.around(l.place, d.differsFromWorktree), func(other *line) bool {
+		return !l.isInAnyForm(d.tree) && slices.ContainsFunc(d.file.weave.around(l.place, d.differsFromWorktree), func(other *line) bool {
 			return d.isOnlyInTree(other) && other.born == never
 		})
 	})
@@ -48,7 +48,10 @@ func (d *draft) isEntangled(e *Edit) bool {
 // isIndentedOtherwise reports whether the user had indented the lines that e replaced, so that e would not fit the tree's.
 func isIndentedOtherwise(e *Edit, held []*line) bool {
 	removed, inTree := those(e.removed, isNotBlank), those(held, isNotBlank)
-	return len(e.added) > 0 && len(removed) > 0 && len(inTree) > 0 && depthOf(removed[0]) != depthOf(inTree[0])
+	if len(e.added) == 0 || len(removed) == 0 || len(inTree) == 0 {
+		return false
+	}
+	return depthOf(removed[0]) != depthOf(inTree[0])
 }
 
 func depthOf(l *line) int { return len(indentOf(l.text)) }
@@ -59,9 +62,8 @@ func (d *draft) hasNoPlace(e *Edit) bool {
 	isNoLandmark := func(l *line) bool { return d.differsFromWorktree(l) || !isWorded(l) }
 	above, below := d.file.weave.beside(e.added, isNoLandmark)
 	isUsers := func(l *line) bool {
-		isInTree := l.in(d.tree) || l.firstForm().in(d.tree) || l.otherForm(heldIn(d.tree)) != nil
 		wasTypedBefore := l.addedBy == nil && !e.isOlderThan(l)
-		return l.in(Worktree) && wasTypedBefore && !isInTree
+		return l.in(Worktree) && wasTypedBefore && !l.isInAnyForm(d.tree)
 	}
 	isMovedByUser := func(l *line) bool { return l.in(Worktree) && l.born < e.moment && l.placedIn(d.tree) != l }
 	isMatchedByChance := func(l *line) bool { return !d.differsFromWorktree(l) }

@@ -118,14 +118,16 @@ func (a *archive) holds(r Revision, e *Edit) bool {
 	switch e.Op {
 	case patch.Delete:
 		isGone := r.After == nil || a.file.isOverwritten && !a.file.isLike(r.After)
-		return r.Path == e.Key.Path && isGone && r.Before != nil && a.file.isLike(r.Before)
+		wasThere := r.Before != nil && a.file.isLike(r.Before)
+		return r.Path == e.Key.Path && wasThere && isGone
 	case patch.Move:
 		// While the worktree shows the move, what matters is whether HEAD does.
 		return r.Path == e.Key.Path && r.Before == nil && !e.presence[Worktree].there
 	}
 	after := a.sight(e, r.After)
 	// A line or two may be in a commit by chance, so only an edit with nothing left to lose goes by a part.
-	if after.there && (after.whole || after.hasSign && e.State == Absent) {
+	partIsEnough := after.hasSign && e.State == Absent
+	if after.there && after.whole || partIsEnough {
 		return true
 	}
 

@@ -199,7 +199,8 @@ func (f *File) noteLapses() {
 		switch {
 		case e.Op == patch.Move:
 		case found.there:
-			e.hasLapsed = e.hasLapsed && !(found.whole && found.hasSign)
+			isBackWhole := found.whole && found.hasSign
+			e.hasLapsed = e.hasLapsed && !isBackWhole
 		case len(e.removed) > 0:
 			e.hasLapsed = e.hasLapsed || e.isTakenBack()
 		default:

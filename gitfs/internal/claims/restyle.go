@@ -242,3 +242,8 @@ func (l *line) followWith(others []*line) {
 		other.madeBy = l.madeBy
 	}
 }
+
+// isInAnyForm reports whether t has l as it is, or as it was before or after a formatter ran.
+func (l *line) isInAnyForm(t Tree) bool {
+	return l.in(t) || l.firstForm().in(t) || l.otherForm(heldIn(t)) != nil
+}

@@ -77,7 +77,8 @@ func (e *Edit) hasLostItsPlace() bool {
 	removed := []*line{e.removed[0].placedIn(Worktree), e.removed[len(e.removed)-1].placedIn(Worktree)}
 	above, below := e.file.weave.beside(removed, func(l *line) bool { return !l.in(Worktree) })
 	isLostSince := func(l *line) bool {
-		return l.died > e.moment && l.successor(Worktree) == nil && !isBackInWorktree(l) && isNotBlank(l)
+		isAccountedFor := l.successor(Worktree) != nil || isBackInWorktree(l)
+		return l.died > e.moment && !isAccountedFor && isNotBlank(l)
 	}
 	return slices.ContainsFunc(above, isLostSince) && slices.ContainsFunc(below, isLostSince)
 }
@@ -148,7 +149,11 @@ func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 	f := d.file
 	// A later edit of these lines that the worktree has lost would be left in the index with nothing under it.
 	for _, l := range e.linesFor(Index) {
-		if later := l.successor(Index); later != nil && !l.in(Index) && !d.isDone[later] && later.State == Absent {
+		later := l.successor(Index)
+		if later == nil || l.in(Index) {
+			continue
+		}
+		if later.State == Absent && !d.isDone[later] {
 			d.revertInIndex(later, undoing)
 		}
 	}
@@ -162,12 +167,12 @@ func (d *draft) revertInIndex(e *Edit, undoing Undoing) {
 		}
 		return isStagedWith || wasStaged(e) || slices.ContainsFunc(f.moves, wasStaged)
 	})
-	hasUnknown := len(known) < len(others)
+	// Taking out a committed line without putting back what it replaced would stage a change that nobody made.
+	wouldBeHalfUndone := len(known) < len(others) && e.State == Committed && e.Op != patch.Delete
+	nameWasUntracked := f.paths[Head] != e.From && !f.IsAdded() && !undoing.WasStaged(e, "")
 
 	switch {
-	case hasUnknown && e.State == Committed && !e.Moot && e.Op != patch.Delete:
-		d.refuse(Refusal{Edit: e, Obstacle: Untracked})
-	case e.Op == patch.Move && f.paths[Head] != e.From && !f.IsAdded() && !undoing.WasStaged(e, ""):
+	case wouldBeHalfUndone, e.Op == patch.Move && nameWasUntracked:
 		d.refuse(Refusal{Edit: e, Obstacle: Untracked})
 	case e.Op == patch.Delete && f.paths[Head] != "" && !e.presence[Head].there:
 		d.takeOut(e, heldBy(f.weave.lines, Head))

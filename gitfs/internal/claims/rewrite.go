@@ -66,7 +66,8 @@ func (e *Edit) mayBeChance(counts func(*line) bool) bool {
 	isNew := func(l *line) bool { return l.in(Worktree) && e.isOlderThan(l) && counts(l) }
 	above, _ := e.file.weave.beside(e.added, func(l *line) bool { return !l.in(Worktree) || isNew(l) })
 	typed := those(above, isNew)
-	return anyIn(e.added, Worktree) && len(typed) > 0 && (!anyHasWords(e.added) || isInBlockOf(typed, e.added))
+	couldBeTheirs := !anyHasWords(e.added) || isInBlockOf(typed, e.added)
+	return anyIn(e.added, Worktree) && len(typed) > 0 && couldBeTheirs
 }
 
 // Anyone may type "if err != nil { return err }". It takes this many lines with words to tell an edit wherever it stands.
@@ -134,7 +135,9 @@ func (w *weave) changeThatTook(lost []*line) rewrite {
 		for searched = from; searched < len(w.lines); searched++ {
 			other := w.lines[searched]
 			wentThen := !other.in(Worktree) && other.died == l.died
-			if other.in(Worktree) && !cameThen(other) || wentThen && hasTurned {
+			hasStayed := other.in(Worktree) && !cameThen(other)
+			startsNextChange := wentThen && hasTurned
+			if hasStayed || startsNextChange {
 				break
 			}
 			hasTurned = hasTurned || cameThen(other)
@@ -155,7 +158,8 @@ func (e *Edit) resemblesRemovedLine(typed *line) bool {
 		return strings.FieldsFunc(l.text, func(r rune) bool { return !isWordCharacter(r) })
 	}
 	typedWords := wordsOf(typed)
-	return slices.ContainsFunc(e.removed, func(removed *line) bool {
+	const mostCompared = 64 // or a long removal beside much typing would take their product
+	return slices.ContainsFunc(e.removed[:min(len(e.removed), mostCompared)], func(removed *line) bool {
 		words := wordsOf(removed)
 		count := len(words)
 		shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(typedWords, word) })

@@ -48,7 +48,8 @@ func (f *File) decideStates() {
 		e.State = e.decideState()
 		makesDifference := !isAsInHead && (e.changesHead() || e.anySuccessor((*Edit).IsStillToCommit))
 		e.Moot = e.State == Uncommitted && !makesDifference
-		e.PartlyBack = e.State == Absent && e.hasLapsed && e.presence[Worktree].isMostlyThere && e.changesHead()
+		isTurnedDown := e.State == Absent && e.hasLapsed
+		e.PartlyBack = isTurnedDown && e.presence[Worktree].isMostlyThere && e.changesHead()
 	}
 	// A patch that removes an earlier one's line has gone into the commit that holds the rest of that one.
 	for _, e := range f.Edits {
@@ -173,9 +174,7 @@ func (e *Edit) changesHead() bool {
 	case hasWorktree && !hasHead && e.file.isFound():
 		return true // even a removal, since HEAD may have the file under another name
 	}
-	isNew := func(l *line) bool {
-		return l.in(Worktree) && !l.in(Head) && !l.firstForm().in(Head) && l.otherForm(heldIn(Head)) == nil
-	}
+	isNew := func(l *line) bool { return l.in(Worktree) && !l.isInAnyForm(Head) }
 	return slices.ContainsFunc(e.linesFor(Worktree), isNew) || len(e.stillToRemove(heldIn(Head))) > 0
 }
 

@@ -72,10 +72,11 @@ func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
 		}
 	}
 	// A file that the user has renamed since is better added or moved under the name that they chose.
-	if o := &d.outcome; o.Path != o.From && f.paths[Worktree] != "" && f.renamed[o.Path] == f.paths[Worktree] {
+	o := &d.outcome
+	if o.Path != o.From && f.paths[Worktree] != "" && f.renamed[o.Path] == f.paths[Worktree] {
 		o.Path = f.paths[Worktree]
 	}
-	if o := d.outcome; len(o.Edits) > 0 && o.Path != "" && f.isConfinedFrom(o.Path) {
+	if len(o.Edits) > 0 && o.Path != "" && f.isConfinedFrom(o.Path) {
 		return o.withdrawn(Refusal{Edit: o.Edits[0], Obstacle: Overlaps})
 	}
 	return d.finish()
@@ -84,7 +85,8 @@ func (f *File) take(t Tree, isSelected func(*Edit) bool, scope Scope) Outcome {
 // isConfinedFrom reports whether the user has moved the file under a filter, such as git-crypt, that name lacks.
 func (f *File) isConfinedFrom(name string) bool {
 	now := f.paths[Worktree]
-	return now != "" && now != name && f.trees.isFiltered(now) && !f.trees.isFiltered(name)
+	isRenamed := now != "" && now != name
+	return isRenamed && f.trees.isFiltered(now) && !f.trees.isFiltered(name)
 }
 
 func (f *File) unreadableOutcome(edits []*Edit) Outcome {

@@ -115,7 +115,8 @@ func (w *weave) change(runs []linediff.Run, editFor func(linediff.Run) *Edit) er
 		}
 	}
 	w.spare = w.lines
-	w.lines = append(c.done, c.rest...)
+	c.done = append(c.done, c.rest...)
+	w.lines = c.done
 	return nil
 }
 

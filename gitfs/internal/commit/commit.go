@@ -130,8 +130,13 @@ func (m *Maker) commitTree(
 	if err != nil {
 		return nil, err
 	}
-	isPartial := m.Partly || staged.Commit.LeaveAnyOut()
-	move := record.Commit{Ref: draft.Parent.Head.Branch, Old: draft.Parent.Head.Commit, Shared: len(records) > 1, Partly: isPartial, Amends: m.Options.Amend}
+	move := record.Commit{
+		Ref:    draft.Parent.Head.Branch,
+		Old:    draft.Parent.Head.Commit,
+		Shared: len(records) > 1,
+		Partly: m.Partly || staged.Commit.LeaveAnyOut(),
+		Amends: m.Options.Amend,
+	}
 	published, err := publish(ctx, m.Mover, move, built, records)
 	if err != nil {
 		return published, err

@@ -42,3 +42,6 @@ func (r *Record) UndoneParts() []Part {
 	}
 	return []Part{{ID: r.Undoes}}
 }
+
+// IsCutShort reports whether r's run has not ended in order: it was killed, or is still going.
+func (r *Record) IsCutShort() bool { return r.Open && !r.Stopped }

@@ -11,8 +11,7 @@ import (
 // ClearLeftovers removes from the worktree what rec's run left there, if it was killed. It
 // reports whether there were temporary files. It needs the turn.
 func (r *Recorder) ClearLeftovers(rec *record.Record) (found bool) {
-	wasKilled := rec.Open && !rec.Stopped
-	if !wasKilled || rec.TempPrefix == "" {
+	if !rec.IsCutShort() || rec.TempPrefix == "" {
 		return false
 	}
 	found = r.removeTempFolders(".", rec.TempPrefix)

@@ -3,8 +3,9 @@ package survey
 import (
 	"cmp"
 	"context"
+	"maps"
+	"math"
 	"slices"
-	"sync"
 
 	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/failure"
@@ -35,8 +36,11 @@ type Ledger struct {
 	walks walks
 }
 
-// Open reads the live records, and any other that also picks. also may be nil.
-func (s *Surveyor) Open(ctx context.Context, also func(id int) bool) (*Ledger, error) {
+// OnlyLive is an id beyond every record's.
+const OnlyLive = math.MaxInt
+
+// Open reads the live records, and all from the id first on.
+func (s *Surveyor) Open(ctx context.Context, first int) (*Ledger, error) {
 	head, err := s.Refs.Head(ctx)
 	if err != nil {
 		return nil, failure.Wrap(failure.Git, "read HEAD", err)
@@ -53,33 +57,45 @@ func (s *Surveyor) Open(ctx context.Context, also func(id int) bool) (*Ledger, e
 		l.wasLive[id] = true
 	}
 
-	all := slices.Collect(s.Journal.Refs())
-	l.read(all, func(id int) bool { return id > l.seen.Newest })
+	l.read(l.seen.Newest+1, func(int) bool { return true })
 	for _, rec := range slices.Clone(l.Records) {
 		l.reopenUndoneBy(rec)
 	}
-	l.read(all, func(id int) bool { return id <= l.seen.Newest && (!l.isDoneWith(id) || also != nil && also(id)) })
+	l.read(min(first, l.firstLive()), func(id int) bool { return id <= l.seen.Newest && (id >= first || !l.isDoneWith(id)) })
 	slices.SortFunc(l.Records, func(a, b *record.Record) int { return cmp.Compare(a.ID, b.ID) })
 	l.recall()
 	return l, l.findOwnCommits(ctx)
 }
 
-func (l *Ledger) read(all []record.Ref, isWanted func(id int) bool) {
-	wanted := slices.DeleteFunc(slices.Clone(all), func(ref record.Ref) bool { return !isWanted(ref.ID) })
-	records := make([]*record.Record, len(wanted))
-	var mutex sync.Mutex
-	_ = parallel.Each(len(wanted), func(i int) error {
-		rec, err := wanted[i].Read()
-		records[i] = rec
-		if err != nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			l.Damaged = append(l.Damaged, Unreadable(err))
+// firstLive is an id below which every record is done with.
+func (l *Ledger) firstLive() int {
+	if !l.isOnSameBranch {
+		return 0
+	}
+	return slices.Min(slices.Concat(l.seen.Live, slices.Collect(maps.Keys(l.reopened)), []int{l.seen.Newest + 1}))
+}
+
+// read adds the wanted records from the id first on.
+func (l *Ledger) read(first int, isWanted func(id int) bool) {
+	var wanted []record.Ref
+	for ref := range l.surveyor.Journal.Refs() {
+		if ref.ID < first {
+			break
 		}
+		if isWanted(ref.ID) {
+			wanted = append(wanted, ref)
+		}
+	}
+	records := make([]*record.Record, len(wanted))
+	errs := make([]error, len(wanted))
+	_ = parallel.Each(len(wanted), func(i int) error {
+		records[i], errs[i] = wanted[i].Read()
 		return nil
 	})
-	for _, rec := range records {
-		if rec != nil {
+	for i, rec := range records {
+		if errs[i] != nil {
+			l.Damaged = append(l.Damaged, Unreadable(errs[i]))
+		} else if rec != nil {
 			l.Records = append(l.Records, rec)
 			l.byID[rec.ID] = rec
 		}

@@ -81,7 +81,8 @@ func (l *Ledger) memory(key claims.Key) claims.Memory {
 
 // isInOwnCommit reports whether the tool has made a commit of all of rec, which the last look knows nothing of.
 func (l *Ledger) isInOwnCommit(rec *record.Record) bool {
-	return rec.ID > l.seen.Newest && rec.Undoes == 0 && rec.Commit != nil && !rec.Commit.Partly
+	isCommittedWhole := rec.Undoes == 0 && rec.Commit != nil && !rec.Commit.Partly
+	return isCommittedWhole && rec.ID > l.seen.Newest
 }
 
 // findOwnCommits asks git once which of the tool's commits are still on the branch.
@@ -150,8 +151,8 @@ func (s *Survey) noteIn(seen *record.Seen, rec *record.Record, taken map[*claims
 		seen.Committed = append(seen.Committed, record.Part{ID: rec.ID, Edits: committed})
 	}
 	// A run that is still going may not have written its files yet.
-	mayBeRunning := rec.Open && !rec.Stopped
-	if gone := those(func(e *claims.Edit) bool { return e.State == claims.Absent }); len(gone) > 0 && !mayBeRunning {
+	gone := those(func(e *claims.Edit) bool { return e.State == claims.Absent })
+	if len(gone) > 0 && !rec.IsCutShort() {
 		seen.Gone = append(seen.Gone, record.Part{ID: rec.ID, Edits: gone})
 	}
 }

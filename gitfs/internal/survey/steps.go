@@ -29,7 +29,7 @@ func stepsOf(records []*record.Record, head refs.Head) []claims.Step {
 			hooked = append(hooked, timed{step, h.Follows})
 		}
 	}
-	all := append(hooked, own...)
+	all := slices.Concat(hooked, own) // a hook's change comes before the next record's
 	slices.SortStableFunc(all, func(a, b timed) int { return cmp.Compare(a.follows, b.follows) })
 
 	steps := make([]claims.Step, len(all))

@@ -15,7 +15,8 @@ func (d *draft) takeWholeFile(pending []*Edit) {
 	d.outcome.Path = d.file.paths[Worktree]
 	d.outcome.Edits = pending
 	d.takesEndings = true
-	if inWorktree := d.file.version(Worktree); d.like == nil || inWorktree != nil && inWorktree.Mode != d.like.Mode {
+	inWorktree := d.file.version(Worktree)
+	if d.like == nil || inWorktree != nil && inWorktree.Mode != d.like.Mode {
 		d.like = inWorktree
 	}
 }
@@ -56,7 +57,8 @@ func (d *draft) obstacleToAllSince(first *Edit) Obstacle {
 		}
 		// It matters only if something has taken its place, and that would be taken without what it is made from.
 		isReplaced := slices.ContainsFunc(d.file.weave.around(l.place, d.differsFromWorktree), func(other *line) bool {
-			return other.in(Worktree) && !other.in(d.tree) && other.born == l.died && d.cameSince(other, first)
+			isNew := other.in(Worktree) && !other.in(d.tree)
+			return isNew && other.born == l.died && d.cameSince(other, first)
 		})
 		if isReplaced && !isBlank(l.text) && l.otherForm(heldIn(d.tree)) == nil {
 			return Overlaps
