@@ -67,7 +67,7 @@ func (s Selection) applicationsIn(ledger *survey.Ledger) ([]*record.Record, erro
 func lastTurn(records []*record.Record) int {
 	last := LastTurn
 	for _, rec := range records {
-		if rec.Turn != 0 && !rec.Undone {
+		if rec.Turn != 0 && !rec.Undone && !rec.UndoneSoFar {
 			last = max(last, rec.Turn)
 		}
 	}

@@ -66,7 +66,7 @@ func ignoredFiles(ctx context.Context, ws *workspace, found *survey.Survey) (map
 	suspects := map[*claims.File][]string{}
 	var names []string
 	for _, file := range found.Files {
-		if slices.ContainsFunc(file.Edits, (*claims.Edit).IsStillToCommit) {
+		if slices.ContainsFunc(file.Edits, (*claims.Edit).IsPending) {
 			suspects[file] = untrackedNames(file)
 			names = append(names, suspects[file]...)
 		}
@@ -102,7 +102,9 @@ func (t *taking) leaveOutIgnored() {
 		if !t.ignored[file] || len(selected) == 0 {
 			continue
 		}
-		t.leftOut = append(t.leftOut, file)
+		if slices.ContainsFunc(selected, (*claims.Edit).IsStillToCommit) {
+			t.leftOut = append(t.leftOut, file)
+		}
 		for _, e := range selected {
 			keys[e.Key] = true
 		}

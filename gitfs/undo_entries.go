@@ -10,15 +10,16 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/patch"
 )
 
 // knownEntries decides the paths whose entries can simply go back to what they were. That keeps their
 // flags and a filter's very blob, and unstages whatever was staged along with the edits' own lines.
 func knownEntries(
-	ctx context.Context, ws *workspace, target undoTarget, branch branchMove, forWorktree []patch.Transition,
+	ctx context.Context, ws *workspace, target undoTarget, branch branchMove, forWorktree []patch.Transition, inIndex []claims.Outcome,
 ) (stage.Decisions, error) {
-	known, err := entriesBeforeCommit(ctx, ws, target, branch)
+	known, err := entriesBeforeCommit(ctx, ws, target.survey, branch, inIndex)
 	if err != nil {
 		return nil, err
 	}
@@ -32,18 +33,21 @@ func knownEntries(
 	return known, addRecordedEntries(ctx, ws, target, stage.NewChanges(forWorktree), known)
 }
 
-// entriesBeforeCommit is for commits that are taken back and hold nothing else. An entry that is as they have it goes back with them.
-func entriesBeforeCommit(ctx context.Context, ws *workspace, target undoTarget, branch branchMove) (stage.Decisions, error) {
+// entriesBeforeCommit is for commits that are taken back and hold nothing else. An entry that is as they have it
+// goes back with them, if the edits' lines could not be taken out of it, as when a hook has changed only the staged file.
+func entriesBeforeCommit(
+	ctx context.Context, ws *workspace, found *survey.Survey, branch branchMove, inIndex []claims.Outcome,
+) (stage.Decisions, error) {
 	known := stage.Decisions{}
 	if len(branch.takenBack) == 0 || branch.holdsMore {
 		return known, nil
 	}
-	found := target.survey
 	var paths []string
-	for _, file := range found.Files {
-		paths = append(paths, file.Path(claims.Head))
+	for _, o := range inIndex {
+		if o.From != "" && (len(o.Refusals) > 0 || !o.Changes()) {
+			paths = append(paths, o.From)
+		}
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	parent, err := commit.ReadParent(ctx, ws.objects, refs.Head{Commit: branch.move.Tip()}, paths)
 	if err != nil {
 		return nil, err

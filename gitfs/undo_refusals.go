@@ -67,7 +67,7 @@ func nothingToUndo(message, hint string) error {
 func (t undoTarget) whyNothingIsThere() error {
 	rec := t.newest()
 	switch {
-	case len(t.records) == 1 && len(t.edits) == 0 && len(rec.Forgotten) > 0:
+	case len(t.records) == 1 && rec.AllForgotten:
 		message := fmt.Sprintf("application %d has been told to forget its edits", rec.ID)
 		return nothingToUndo(message, fmt.Sprintf("to take them back all the same: 'git codex-patch undo --force %d'", rec.ID))
 	case len(t.records) == 1 && rec.IsCutShort():

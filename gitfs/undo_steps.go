@@ -42,7 +42,7 @@ func planWayBack(ctx context.Context, ws *workspace, target undoTarget, branch b
 	}
 	forIndex.IsWholeFile = sameInBoth(forWorktree.Transitions, forIndex.Transitions)
 
-	known, err := knownEntries(ctx, ws, target, branch, forWorktree.Transitions)
+	known, err := knownEntries(ctx, ws, target, branch, forWorktree.Transitions, inIndex)
 	if err != nil {
 		return wayBack{}, err
 	}

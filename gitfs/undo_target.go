@@ -115,7 +115,7 @@ func (s Selection) mayMatch(ctx context.Context, ws *workspace, records []*recor
 	return kept, nil
 }
 
-// selectForUndo is for a selection that names applications. With reclaim, it also finds what they have been told to forget.
+// selectForUndo is for a selection that names applications. With reclaim, it also takes a single one that has been forgotten.
 func selectForUndo(ctx context.Context, ws *workspace, selection Selection, reclaim bool) (undoTarget, error) {
 	ledger, err := ws.surveyor.Open(ctx, firstToReadForUndo(ws.recorder.Journal, selection))
 	if err != nil {
@@ -130,7 +130,7 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 	if err != nil {
 		return undoTarget{}, err
 	}
-	if reclaim {
+	if reclaim && len(named) == 1 {
 		ledger.Reclaim(target.records)
 	}
 

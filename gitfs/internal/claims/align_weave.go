@@ -75,8 +75,7 @@ func (a *alignment) appendUnrelated(woven, old []*line, texts []string) []*line 
 	if a.tree == Worktree {
 		at = slices.Index(old, lastIn(old, Worktree)) + 1
 	} else {
-		isUsers := func(l *line) bool { return l.addedBy == nil && l.in(Worktree) }
-		at = max(slices.IndexFunc(old, isUsers), 0)
+		at = likeliestReplacement(old)
 	}
 	a.leaveOut(old)
 	woven = append(woven, old[:at]...)
@@ -96,4 +95,27 @@ func (a *alignment) newLines(texts []string) []*line {
 		lines[i] = a.weave.newLine(text, a.tree)
 	}
 	return lines
+}
+
+// likeliestReplacement returns the place of the user's oldest line among lines, or 0. One that was typed
+// in the middle of an edit has replaced nothing of git's.
+func likeliestReplacement(lines []*line) (place int) {
+	lastOf := map[*Edit]int{}
+	for i, l := range lines {
+		lastOf[l.addedBy] = i
+	}
+	var oldest *line
+	editEnds := -1
+	for i, l := range lines {
+		if l.addedBy != nil {
+			editEnds = max(editEnds, lastOf[l.addedBy])
+			continue
+		}
+		isCandidate := l.in(Worktree) && i > editEnds
+		if isCandidate && (oldest == nil || l.firstForm().born < oldest.firstForm().born) {
+			oldest = l
+			place = i
+		}
+	}
+	return place
 }

@@ -49,6 +49,13 @@ func TestStatesCommitsAndUndos(t *testing.T) {
 		"the user's function after the patch's": {
 			"f {|}", "", versions{patched("f {|}||g {|}"), typed("f {|}||g {|}||mine {|}")}, "u", "f {|}||g {|}", "f {|}||mine {|}",
 		},
+		"typed into, beside the user's earlier edit": {
+			"a|b|c|d", "", versions{typed("a|b|mine|d"), patched("a|X|Y|mine|d"), typed("a|X|u|Y|mine|late|d")},
+			"u", "a|X|Y|c|d", "a|b|u|mine|late|d",
+		},
+		"a similar function below a removal": {
+			"f {|x|}|end", "", versions{patched("f {|}|end"), typed("f {|}|mine {|x|}|end")}, "r", "rewritten", "rewritten",
+		},
 		"its function was moved": {
 			"f {|x|}||g {|p|q|r|s|}", "", versions{patched("f {|X|}||g {|p|q|r|s|}"), typed("g {|p|q|r|s|}||f {|X|}")},
 			"u", "f {|X|}||g {|p|q|r|s|}", "g {|p|q|r|s|}||f {|x|}",

@@ -202,7 +202,7 @@ func (f *File) noteLapses() {
 			isBackWhole := found.whole && found.hasSign
 			e.hasLapsed = e.hasLapsed && !isBackWhole
 		case len(e.removed) > 0:
-			e.hasLapsed = e.hasLapsed || e.isTakenBack()
+			e.hasLapsed = e.hasLapsed || e.isTakenBack() && !e.mayBeTypedAnew(anyLine)
 		default:
 			e.hasLapsed = e.hasLapsed || len(e.typedOver(e.lostLines(), anyLine)) == 0
 		}

@@ -11,7 +11,7 @@ import (
 
 // FindRenames pairs the files that have gone from the worktree, as they last were, with the new
 // ones that they have become. It returns the new names by the old.
-func FindRenames(gone, arrived map[string]*fsfile.File) map[string]string {
+func FindRenames(gone, arrived map[string]*fsfile.File, isPossible func(from, to string) bool) map[string]string {
 	type pairing struct {
 		from, to string
 		likeness float64
@@ -29,7 +29,7 @@ func FindRenames(gone, arrived map[string]*fsfile.File) map[string]string {
 			if gone[from].Size() > 0 && gone[from].Equal(arrived[to]) {
 				likeness = ownVersion
 			}
-			if likeness >= leastLikeness && from != to {
+			if likeness >= leastLikeness && isPossible(from, to) {
 				pairings = append(pairings, pairing{from, to, likeness})
 			}
 		}

@@ -35,7 +35,7 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 	case e.Op == patch.Delete:
 		return e.findNewcomer(counts)
 	case !isThere && e.isTakenBack():
-		return rewrite{}
+		return rewrite{found: e.mayBeTypedAnew(counts)}
 	}
 
 	if lost := e.lostLines(); len(e.typedOver(lost, counts)) > 0 {
@@ -54,6 +54,26 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 		return rewrite{found: len(typed) > 0, lines: typed}
 	}
 	return rewrite{found: e.isShiftedAmongOthers() || e.mayBeChance(counts)}
+}
+
+// mayBeTypedAnew is for a removal whose lines seem to be back, at one end of someone's new lines. If those
+// could as well have been typed a line further on, they may be a similar function, and the removal still there.
+func (e *Edit) mayBeTypedAnew(counts func(*line) bool) bool {
+	if len(e.added) > 0 || e.Op != patch.Update || !anyIn(e.removed, Worktree) {
+		return false
+	}
+	isNew := func(l *line) bool { return e.isOlderThan(l) && counts(l) }
+	above, below := e.file.weave.beside(e.removed, func(l *line) bool { return !l.in(Worktree) || isNew(l) })
+	run := heldBy(slices.Concat(above, e.removed, below), Worktree)
+	if !anyHasWords(those(run, isNew)) {
+		return false
+	}
+	all := e.file.weave.lines
+	first, last := run[0], run[len(run)-1]
+	previous, next := lastIn(all[:first.place], Worktree), firstIn(all[last.place+1:], Worktree)
+	slidesDown := next != nil && next.text == first.text
+	slidesUp := previous != nil && previous.text == last.text
+	return slidesDown || slidesUp
 }
 
 // mayBeChance reports whether e only inserted a line or two that anyone might type, and these now end or lie in

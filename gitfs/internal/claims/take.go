@@ -109,7 +109,7 @@ func (d *draft) take(e *Edit, asApplied bool) {
 	}
 	obstacle := d.obstacleTo(e)
 	if obstacle != noObstacle && e.Moot {
-		d.note(e) // it has no line left to put in
+		d.takeMoot(e)
 		return
 	}
 	if obstacle != noObstacle {
@@ -135,6 +135,16 @@ func (d *draft) take(e *Edit, asApplied bool) {
 		d.takeLines(e)
 	case patch.Update:
 		d.takeLines(e)
+	}
+}
+
+// takeMoot is for an edit that has no line left to put in. What it removed of the earlier edits' must still go.
+func (d *draft) takeMoot(e *Edit) {
+	d.note(e)
+	held, _ := e.oldLines(d.holds)
+	d.set(those(held, func(l *line) bool { return !l.in(d.tree) || l.addedBy != nil }), false)
+	if e.Op == patch.Delete && d.isEmpty() {
+		d.outcome.Path = ""
 	}
 }
 

@@ -144,17 +144,21 @@ func (l *ledger) observe(now snapshot) {
 func (l *ledger) isDisguised(e *edit, now snapshot) bool {
 	kin := now.worktree.kin(e.path)
 	if len(kin) != 1 {
-		return len(kin) > 1
+		// To HEAD, a file that is deleted under the user's new name for it was never there.
+		isUsersName := !now.head.has(e.path) && len(now.head.kin(e.path)) > 0
+		return len(kin) > 1 || e.op == patch.Delete && isUsersName && !l.isNamedByPatch(e.path)
 	}
-	isEndOfMove := func(other *edit) bool {
-		return other.op == patch.Move && (other.from == kin[0] || other.path == kin[0])
-	}
-	if kin[0] == e.path || slices.ContainsFunc(l.editsOfFamily(e.path), isEndOfMove) {
+	if kin[0] == e.path || l.isNamedByPatch(kin[0]) {
 		return false
 	}
 	lines := now.worktree.files[kin[0]]
 	shared := len(setOf(lines).among(e.after))
 	return !now.index.has(kin[0]) || 2*shared < max(len(lines), len(e.after))
+}
+
+// isNamedByPatch reports whether a patch has moved a file to or from path.
+func (l *ledger) isNamedByPatch(path string) bool {
+	return slices.ContainsFunc(l.editsOfFamily(path), func(e *edit) bool { return e.op == patch.Move && (e.from == path || e.path == path) })
 }
 
 func (e *edit) noteWhatGitHas(now snapshot) {

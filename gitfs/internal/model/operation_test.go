@@ -143,6 +143,9 @@ func (op operation) checkCommit(edits []*edit) {
 		op.forbid("takes an edit that replaces uncommitted lines of the user's", usersOwn)
 	}
 	// Else the next git commit would take the edits back.
+	inDisguise := filter(edits, func(e *edit) bool { return e.claim == doubtful })
+	gained = addedBy(inDisguise).lacking(gained)
+	lost = removedBy(inDisguise).lacking(lost)
 	op.forbid("leaves its lines out of the index", op.now.index.lines.lacking(op.linesOfIndexedFiles(gained)))
 	op.forbid("leaves removed lines in the index", op.now.index.lines.among(op.now.worktree.lines.lacking(lost)))
 }

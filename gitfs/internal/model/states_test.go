@@ -92,9 +92,9 @@ func removalStates(e *edit, now snapshot) states {
 		// Where the whole file has gone, the lines may have gone with it and not through this edit.
 		fileIsGone := len(now.head.kin(e.path)) == 0
 		if e.op == patch.Delete {
-			return committed | anyState.when(!fileIsGone)
+			return committed | absent.when(!now.head.past[e.path]) | anyState.when(!fileIsGone)
 		}
-		return committed | absent.when(fileIsGone)
+		return committed | (absent | uncommitted).when(fileIsGone)
 	case e.wholeIn(now.worktree) && len(strangers(e, now.worktree)) == 0 && !e.wasGone:
 		return committed | uncommitted
 	default:
@@ -121,7 +121,8 @@ func removedSince(e *edit, now snapshot) bool {
 // statesOnceCommitted is for an edit of which some new line is in a commit of the branch.
 func statesOnceCommitted(e *edit, now snapshot) states {
 	if e.wholeIn(now.head.version) {
-		return committed
+		// A file that the user has moved twice may be lost sight of.
+		return committed | absent.when(!now.head.past[e.path] && !now.head.past[e.from])
 	}
 	waiting := now.head.lines.lacking(now.worktree.lines.among(e.added))
 	for _, files := range now.head.ancestry {

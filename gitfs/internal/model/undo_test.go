@@ -46,7 +46,10 @@ func (h *history) undo() {
 	if !ok {
 		return
 	}
-	force := h.oneIn(3)
+	// Forcing an edit whose file is in disguise brings that file back beside the user's, and lines would no longer be unique.
+	force := h.oneIn(3) && !slices.ContainsFunc(s.edits, func(e *edit) bool { return e.claim == doubtful })
+	// Force also takes back an application that is forgotten altogether, which a script tests.
+	force = force && slices.ContainsFunc(s.edits, (*edit).mayBeClaimed)
 	present := h.presentEdits(s.edits)
 	mayBeDisturbed := len(present) < len(s.edits)
 	allowed := reasons{
@@ -66,12 +69,6 @@ func (h *history) undo() {
 	}
 	op.checkUndone(s.edits, present, force)
 	h.recordUndo(result, op.before, s.edits, present)
-	// Force makes the selected applications claim their forgotten edits again.
-	for _, e := range h.allEdits() {
-		if force && e.claim == forgotten && slices.Contains(result.Applications, e.app.id) {
-			e.claim = doubtful
-		}
-	}
 	if force && h.oneIn(2) {
 		h.observe(h.now)
 		h.redo()
@@ -96,8 +93,17 @@ func (h *history) isTangled(edits []*edit) bool {
 		if e.op == patch.Move || e.op == patch.Delete {
 			return len(h.now.index.kin(e.path))+len(h.now.worktree.kin(e.path)) > 0
 		}
-		return len(strangers(e, h.now.index)) > 0 || h.isSplit(e)
+		return len(strangers(e, h.now.index)) > 0 || h.isSplit(e) || h.hasLostItsPlace(e)
 	})
+}
+
+// hasLostItsPlace reports whether the lines on both sides of a removal are gone.
+func (h *history) hasLostItsPlace(e *edit) bool {
+	end := e.start + len(e.removed)
+	if len(e.added) > 0 || e.start == 0 || end == len(e.before) {
+		return false
+	}
+	return !h.now.worktree.lines.hasAny([]string{e.before[e.start-1], e.before[end]})
 }
 
 // isSplit reports whether a later application has put lines between the edit's.
@@ -120,7 +126,7 @@ func (op operation) checkUndone(edits, present []*edit, force bool) {
 		sources = append(sources, newVersion(map[string][]string{e.path: e.before}))
 		if force && !slices.Contains(present, e) {
 			mayLose.add(op.rewriteOf(e))
-			mayGain.add(op.displacedBy(op.rewriteOf(e)))
+			mayGain.add(op.typedOverAmong(e.after))
 		}
 		// Force also gives up the deletion of the file.
 		if force && len(op.before.worktree.kin(e.path)) == 0 {
@@ -209,6 +215,12 @@ func (h *history) redo() {
 		if !isFresh && !e.wholeIn(h.now.worktree) {
 			e.claim = doubtful
 		}
+		// What was applied meanwhile may lie among the lines that go again.
+		for _, later := range h.editsOfFamily(e.path) {
+			if later.app.id > u.id && later.claim == claimed {
+				later.claim = doubtful
+			}
+		}
 	}
 }
 
@@ -236,12 +248,7 @@ func (op operation) checkRedone(u *undoing, isFresh bool) {
 	}
 }
 
-// displacedBy returns the lines that went when the user typed some of rewrite. They come back if that is given up.
-func (op operation) displacedBy(rewrite []string) (lines []string) {
-	for line, typed := range op.typedOver {
-		if setOf(rewrite).hasAny(typed) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
+// typedOverAmong returns those of lines that the user has typed over. They come back if they went with a rewrite that is given up.
+func (op operation) typedOverAmong(lines []string) []string {
+	return filter(lines, func(line string) bool { return len(op.typedOver[line]) > 0 })
 }

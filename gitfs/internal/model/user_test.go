@@ -128,7 +128,7 @@ func (h *history) reset() {
 
 // commitElsewhere commits a change to the branch that is not checked out, as a colleague would.
 func (h *history) commitElsewhere() {
-	const stream = "commit refs/heads/%s\ncommitter Colleague <colleague@example.com> 1700000000 +0000\ndata 0\n" +
+	const stream = "commit refs/heads/%s\ncommitter Colleague <colleague@example.com> 1700000000 +0000\ndata 4\nSide\n" +
 		"from refs/heads/%[1]s^0\nM 100644 inline %s\ndata <<END\n%sEND\n"
 	h.withFile(withLines(h.now.otherTip.version), func(path string) {
 		lines := h.now.otherTip.files[path]

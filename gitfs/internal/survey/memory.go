@@ -48,12 +48,14 @@ func (l *Ledger) recall() {
 	}
 }
 
-// Reclaim makes records claim their forgotten edits again. That lasts only if they are saved.
+// Reclaim makes those of records that have forgotten all their edits claim them again. That lasts only if they are saved.
 func (l *Ledger) Reclaim(records []*record.Record) {
 	for _, rec := range records {
-		l.reopened[rec.ID] = l.reopened[rec.ID] || rec.AllForgotten
-		rec.AllForgotten = false
-		rec.Forgotten = nil
+		if rec.AllForgotten {
+			l.reopened[rec.ID] = true
+			rec.AllForgotten = false
+			rec.Forgotten = nil
+		}
 	}
 	l.recall()
 }

@@ -34,6 +34,8 @@ type renameSearch struct {
 	departures map[string]departure
 	// firstFound has what the first step at each path found there. It is nil if that step put a file there.
 	firstFound map[string]*claims.Version
+	// order numbers those paths as the steps came to them.
+	order map[string]int
 	// wasStaged holds the paths at which a step has found an entry too.
 	wasStaged map[string]bool
 }
@@ -43,7 +45,8 @@ func (s *Surveyor) findRenames(
 	ctx context.Context, ledger *Ledger, steps []claims.Step, head *odb.Tree, read *onDisk,
 ) (map[string]string, error) {
 	search := renameSearch{
-		surveyor: s, departures: map[string]departure{}, firstFound: map[string]*claims.Version{}, wasStaged: map[string]bool{},
+		surveyor: s, departures: map[string]departure{},
+		firstFound: map[string]*claims.Version{}, order: map[string]int{}, wasStaged: map[string]bool{},
 	}
 	for _, step := range steps {
 		if !step.Disowned {
@@ -64,7 +67,7 @@ func (s *Surveyor) findRenames(
 
 	renamed := map[string]string{}
 	if len(candidates) > 0 {
-		renamed = claims.FindRenames(search.gone(), search.arrived(candidates))
+		renamed = claims.FindRenames(search.gone(), search.arrived(candidates), search.isPossible)
 	}
 	search.addByBlob(renamed, candidates, staged)
 	search.addUntracked(ctx, renamed)
@@ -77,6 +80,7 @@ func (r renameSearch) follow(ledger *Ledger, step claims.Step, read *onDisk) {
 	note := func(name string, found *claims.Version) {
 		if _, isKnown := r.firstFound[name]; !isKnown {
 			r.firstFound[name] = found
+			r.order[name] = len(r.order)
 		}
 	}
 	for _, change := range step.Changes {
@@ -190,7 +194,8 @@ func (r renameSearch) addByBlob(renamed map[string]string, candidates []string, 
 		}
 	}
 	for name, left := range r.departures {
-		if to := byID[left.stagedID]; renamed[name] == "" && to != name && left.last.Size > 0 {
+		to := byID[left.stagedID]
+		if renamed[name] == "" && r.isPossible(name, to) && left.last.Size > 0 {
 			renamed[name] = to
 		}
 	}
@@ -212,7 +217,7 @@ func (r renameSearch) addUntracked(ctx context.Context, renamed map[string]strin
 	}
 	untracked, _ := r.surveyor.Git.UntrackedPaths(ctx) // without them, the file counts as deleted
 	arrived := r.arrived(r.likeliest(slices.DeleteFunc(untracked, r.isMadeByApplication)))
-	for name, to := range claims.FindRenames(gone, arrived) {
+	for name, to := range claims.FindRenames(gone, arrived, r.isPossible) {
 		if r.departures[name].isShownBy(arrived[to], gone[name]) {
 			renamed[name] = to
 		}
@@ -231,4 +236,10 @@ func (d departure) isShownBy(file, last *fsfile.File) bool {
 func (r renameSearch) isMadeByApplication(name string) bool {
 	found, isKnown := r.firstFound[name]
 	return isKnown && found == nil
+}
+
+// isPossible is false if a step had found a file at to before any came to from.
+func (r renameSearch) isPossible(from, to string) bool {
+	order, isKnown := r.order[to]
+	return !isKnown || order > r.order[from]
 }
