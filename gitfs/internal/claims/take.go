@@ -141,8 +141,7 @@ func (d *draft) take(e *Edit, asApplied bool) {
 // takeMoot is for an edit that has no line left to put in. What it removed of the earlier edits' must still go.
 func (d *draft) takeMoot(e *Edit) {
 	d.note(e)
-	held, _ := e.oldLines(d.holds)
-	d.set(those(held, func(l *line) bool { return !l.in(d.tree) || l.addedBy != nil }), false)
+	d.set(those(e.stillToRemove(d.holds), func(l *line) bool { return !l.in(d.tree) || l.addedBy != nil }), false)
 	if e.Op == patch.Delete && d.isEmpty() {
 		d.outcome.Path = ""
 	}
