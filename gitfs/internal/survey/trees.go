@@ -122,6 +122,10 @@ func (t *trees) ofEntry(ctx context.Context, path string, entry *git.Entry) (*cl
 		if recorded := t.fromRecord(key); recorded != nil {
 			return recorded, nil
 		}
+		// Hashing the worktree's file is much quicker than unpacking a blob, and a staged file is often just that.
+		if onDisk != nil && entry.Same(staged) && t.hasID(onDisk, entry.ID) {
+			return t.inWorktree(path)
+		}
 		file, err := t.checkOut(ctx, path, entry)
 		if err != nil {
 			return nil, err
@@ -151,13 +155,15 @@ func (t *trees) fromRecord(blob blobAt) *claims.Version {
 		return version
 	}
 	before, err := version.Load()
-	if err != nil {
-		return nil
-	}
-	if id, _ := t.surveyor.Blobs.ID(before); id != blob.id {
+	if err != nil || !t.hasID(before, blob.id) {
 		return nil
 	}
 	return version
+}
+
+func (t *trees) hasID(file *fsfile.File, id string) bool {
+	actual, err := t.surveyor.Blobs.ID(file)
+	return err == nil && actual == id
 }
 
 func (t *trees) checkOut(ctx context.Context, path string, entry *git.Entry) (*fsfile.File, error) {
