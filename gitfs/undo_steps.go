@@ -111,7 +111,8 @@ func sameInBoth(forWorktree, forIndex []patch.Transition) map[string]bool {
 	onDisk := stage.NewChanges(forWorktree)
 	same := map[string]bool{}
 	for _, t := range forIndex {
-		same[t.Path] = onDisk.At(t.Path) != nil && onDisk.At(t.Path).After.Equal(t.After)
+		inWorktree := onDisk.At(t.Path)
+		same[t.Path] = inWorktree != nil && inWorktree.After.Equal(t.After)
 	}
 	return same
 }

@@ -65,7 +65,7 @@ func (a *alignment) appendUnrelated(woven, old []*line, texts []string) []*line 
 	// If each line has one in its place, a line that a patch had removed from between two of them keeps its place too.
 	if a.tree == Worktree && len(texts) > 1 && len(texts) == len(heldBy(old, Worktree)) {
 		for len(texts) > 1 {
-			next := slices.IndexFunc(old, isInWorktree) + 1
+			next := slices.IndexFunc(old, heldIn(Worktree)) + 1
 			woven = a.appendUnrelated(woven, old[:next], texts[:1])
 			old = old[next:]
 			texts = texts[1:]

@@ -97,7 +97,7 @@ func (a *alignment) nextPair(woven []*line, from, to, step int) (nextFrom, nextT
 		return 0, 0, false
 	}
 	lost, typed := woven[nextFrom], woven[nextTo]
-	isLost := !lost.in(Worktree) && lost.otherForm(isInWorktree) == nil
+	isLost := !lost.in(Worktree) && lost.otherForm(heldIn(Worktree)) == nil
 	isTyped := typed.born == a.weave.now && typed.madeBy == nil
 	return nextFrom, nextTo, isLost && isTyped && lost.text == typed.text
 }

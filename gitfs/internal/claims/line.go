@@ -106,9 +106,9 @@ func those(lines []*line, test func(*line) bool) (passed []*line) {
 	return passed
 }
 
-func heldBy(lines []*line, t Tree) []*line {
-	return those(lines, func(l *line) bool { return l.in(t) })
-}
+func heldIn(t Tree) func(*line) bool { return func(l *line) bool { return l.in(t) } }
+
+func heldBy(lines []*line, t Tree) []*line { return those(lines, heldIn(t)) }
 
 // join returns the text of lines. One that ended a file without a line break gets one if another follows.
 func join(lines []*line) string {

@@ -12,7 +12,7 @@ func (a *alignment) findMoves(woven []*line) {
 	var losers []*Edit
 	found := map[string][]int{}
 	for place, l := range woven {
-		isLost := l.addedBy != nil && l.died == now && l.otherForm(isInWorktree) == nil
+		isLost := l.addedBy != nil && l.died == now && l.otherForm(heldIn(Worktree)) == nil
 		if isLost && !isBlank(l.text) {
 			if lost[l.addedBy] == nil {
 				losers = append(losers, l.addedBy)
@@ -20,7 +20,8 @@ func (a *alignment) findMoves(woven []*line) {
 			lost[l.addedBy] = append(lost[l.addedBy], l)
 		}
 		if l.born == now && l.isTyped() {
-			found[squeeze(l.text)] = append(found[squeeze(l.text)], place)
+			key := squeeze(l.text)
+			found[key] = append(found[key], place)
 		}
 	}
 
@@ -37,8 +38,6 @@ func (a *alignment) findMoves(woven []*line) {
 		edit.noteStrays(woven, lost[edit], found)
 	}
 }
-
-func isInWorktree(l *line) bool { return l.in(Worktree) }
 
 // moveWhole reports whether all of an edit's words were lost, and stand together in exactly one other place.
 func moveWhole(woven []*line, edit *Edit, lost []*line, found map[string][]int) bool {
@@ -99,7 +98,7 @@ func moveInList(woven []*line, lost *line, places []int) {
 
 // noteStrays is for an edit that may have been moved: most of its lost lines are among the new ones. The user has to say.
 func (e *Edit) noteStrays(woven, lost []*line, found map[string][]int) {
-	lost = those(lost, func(l *line) bool { return hasWords(l.text) && l.otherForm(isInWorktree) == nil })
+	lost = those(lost, func(l *line) bool { return hasWords(l.text) && l.otherForm(heldIn(Worktree)) == nil })
 	var strays []*line
 	for _, l := range lost {
 		if places := found[squeeze(l.text)]; len(places) > 0 {

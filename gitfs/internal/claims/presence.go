@@ -143,8 +143,6 @@ func (e *Edit) showsRemoval(t Tree, gone []*line) bool {
 	})
 }
 
-func heldIn(t Tree) func(*line) bool { return func(l *line) bool { return l.in(t) } }
-
 func isNotBlank(l *line) bool { return !isBlank(l.text) }
 
 // linesFor returns the lines that e added, in the form in which t has them or a later edit has replaced them there.
@@ -211,6 +209,6 @@ func (f *File) noteLapses() {
 
 // isTakenBack reports whether the worktree has all the lines again that e removed.
 func (e *Edit) isTakenBack() bool {
-	back, gone := e.oldLines(isInWorktree)
+	back, gone := e.oldLines(heldIn(Worktree))
 	return len(back) > 0 && !slices.ContainsFunc(gone, isNotBlank)
 }

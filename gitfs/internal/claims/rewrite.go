@@ -46,7 +46,7 @@ func (e *Edit) findRewrite(counts func(*line) bool) rewrite {
 	}
 	if !isThere {
 		// Its new lines have been deleted, and the old ones have not come back.
-		_, gone := e.oldLines(isInWorktree)
+		_, gone := e.oldLines(heldIn(Worktree))
 		return rewrite{found: slices.ContainsFunc(gone, func(l *line) bool { return l.in(Head) && l.successor(Worktree) == nil })}
 	}
 	if len(e.added) == 0 && e.Op == patch.Update {
@@ -100,7 +100,7 @@ func (f *File) isDeleted() bool {
 
 // findNewcomer looks at the file that stands where e deleted one. If that is the old file, the deletion is just absent.
 func (e *Edit) findNewcomer(counts func(*line) bool) rewrite {
-	back, _ := e.oldLines(isInWorktree)
+	back, _ := e.oldLines(heldIn(Worktree))
 	if e.presence[Worktree].there || anyHasWords(back) {
 		return rewrite{}
 	}
@@ -219,6 +219,7 @@ func isSomeoneElses(l *line) bool {
 		return false
 	}
 	isOnlyAligned := l.firstForm().in(Head) && !isShifted(l)
-	isInHeadOtherwise := l.otherForm(heldIn(Head)) != nil && !l.otherForm(heldIn(Head)).shifts()
+	formInHead := l.otherForm(heldIn(Head))
+	isInHeadOtherwise := formInHead != nil && !formInHead.shifts()
 	return !isOnlyAligned && !isInHeadOtherwise && !isBlank(l.text)
 }

@@ -184,4 +184,4 @@ func (e *Edit) stillToRemove(holds func(*line) bool) []*line {
 	return those(held, func(l *line) bool { return !isBackInWorktree(l) })
 }
 
-func isBackInWorktree(l *line) bool { return l.in(Worktree) || l.otherForm(isInWorktree) != nil }
+func isBackInWorktree(l *line) bool { return l.in(Worktree) || l.otherForm(heldIn(Worktree)) != nil }
