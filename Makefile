@@ -9,7 +9,7 @@ GO_BUILD      := CGO_ENABLED=0 go build $(BUILD_FLAGS) -trimpath -tags urfave_cl
 FUZZTIME      ?= 10m
 FUZZ_FLAGS    := -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
-.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress model fuzz differential replay clean
+.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress model fuzz differential live replay clean
 
 build:
 	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
@@ -104,6 +104,7 @@ model:
 
 fuzz:
 	go test ./patch -run '^$$' -fuzz FuzzApply $(FUZZ_FLAGS)
+	go test ./hooks/internal/shell -run '^$$' -fuzz FuzzScript $(FUZZ_FLAGS)
 	go test ./gitfs/internal/index -run '^$$' -fuzz FuzzSplice $(FUZZ_FLAGS)
 	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzRecord $(FUZZ_FLAGS)
 	go test ./gitfs/internal/record -run '^$$' -fuzz FuzzDifference $(FUZZ_FLAGS)
@@ -111,6 +112,13 @@ fuzz:
 differential:
 	@test -n "$(CODEX)" || { echo "usage: make differential CODEX=/path/to/apply_patch"; exit 2; }
 	CODEX="$(abspath $(CODEX))" go test $(CMD)/internal/differential -v -count 1 -timeout 0
+
+# The real Codex as a whole agent, in a network of its own. UPDATE=1 records its events for make test to replay.
+live:
+	@test -n "$(CODEX)" || { echo "usage: make live CODEX=/path/to/codex"; exit 2; }
+	go mod download
+	LIVE_CODEX="$(abspath $(CODEX))" go test -exec "$(abspath testdata/bin/offline)" $(CMD) $(CMD)/internal/differential \
+		-run '$(or $(ONLY),InsideCodex)' -v -count 1 -timeout 0
 
 replay:
 	@test -n "$(REPO)" || { echo "usage: make replay REPO=/path/to/repository"; exit 2; }

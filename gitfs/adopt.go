@@ -60,7 +60,10 @@ func stageWhatHappened(ctx context.Context, ws *workspace, rec *record.Record, o
 	if err := ws.recorder.NoteOrigin(rec, recording.Origin(origin)); err != nil {
 		return result, err
 	}
-	if err := recordAsFound(ctx, ws, rec, basis); err != nil {
+	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
+		return result, err
+	}
+	if err := addAsFound(ws, rec, basis.Changes.List); err != nil {
 		return result, err
 	}
 	result.ID = rec.ID
@@ -81,64 +84,18 @@ func stageRecorded(ctx context.Context, ws *workspace, rec *record.Record, basis
 	return ws.stager.Run(ctx, stage.Job{Plan: plan, Note: ws.recorder.NoteStaging(ctx, rec)})
 }
 
-// recordAsFound adds rec to the journal, with the files of basis.
-func recordAsFound(ctx context.Context, ws *workspace, rec *record.Record, basis stage.Basis) error {
-	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
-		return err
-	}
-	// Codex drops the permissions of a file that it moves. Undo must not take that for the user's chmod.
-	for _, file := range rec.Files {
-		if found := basis.Changes.At(string(file.Path)).After; found != nil && found.Stat != nil {
-			file.After.Permissions = record.PermissionsOf(found.Stat.Mode())
-		}
-	}
-	return ws.recorder.Add(rec)
-}
-
 // fulfilled returns the expected transitions that the worktree now holds.
 func fulfilled(ctx context.Context, ws *workspace, rec *record.Record) (patch.Delta, error) {
-	expected, present, err := ws.recorder.Load(rec, "read the noted patch")
+	noted, err := loadNoted(ws, rec)
 	if err != nil {
 		return patch.Delta{}, err
 	}
-	changes := stage.NewChanges(expected)
-	happened := make([]patch.Transition, len(expected))
-	missed := map[string]bool{}
-	for i, t := range expected {
-		happened[i], err = asFound(ctx, ws, changes, t, present[i])
-		if err != nil {
-			return patch.Delta{}, err
+	return noted.delta(func(t patch.Transition, base, now *patch.File) (bool, error) {
+		if now.Equal(t.After) {
+			return true, nil
 		}
-		missed[t.Path] = happened[i].After == t.Before
-	}
-
-	// If a move's source is still there, its destination is only an added file.
-	for i, t := range happened {
-		if missed[t.From] {
-			happened[i].From = ""
-		}
-	}
-	return patch.NewDelta(happened), nil
-}
-
-// asFound returns t if now, the file at its path, holds its change, and otherwise a transition that changes nothing.
-func asFound(ctx context.Context, ws *workspace, changes stage.Changes, t patch.Transition, now *patch.File) (patch.Transition, error) {
-	if now.Equal(t.After) {
-		if now != nil {
-			t.After = t.After.WithStat(now.Stat)
-		}
-		return t, nil
-	}
-
-	// The change is there, among other edits, if making it again changes nothing.
-	base := t.Before
-	if source := changes.At(t.From); source != nil {
-		base = source.Before
-	}
-	again, err := ws.merger.Carry(ctx, base, t.After, now)
-	if again == nil || !again.Equal(now) {
-		t.After = t.Before
-		t.From = ""
-	}
-	return t, err
+		// The change is there, among other edits, if making it again changes nothing.
+		again, err := ws.merger.Carry(ctx, base, t.After, now)
+		return again != nil && again.Equal(now), err
+	})
 }

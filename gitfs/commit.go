@@ -64,6 +64,9 @@ func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Res
 	if !opts.DryRun {
 		t.survey.Remember()
 	}
+	if err := t.askAboutUnsure(opts.Selection, "commit", claims.Head); err != nil {
+		return noResult(), err
+	}
 	outcomes := t.into(claims.Head)
 	if err := t.obstacles(outcomes, "commit", opts.Force); err != nil {
 		return noResult(), err

@@ -10,6 +10,7 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -96,13 +97,9 @@ func (r *Repository) maintainAfter(ctx context.Context, result *Result) {
 
 // idsOf writes the ids of records, which rise, as a selection.
 func idsOf(records []*record.Record) string {
-	var ranges []string
-	first := records[0].ID
+	ids := make([]int, len(records))
 	for i, rec := range records {
-		if i == len(records)-1 || records[i+1].ID != rec.ID+1 {
-			ranges = append(ranges, idRange(first, rec.ID))
-			first = records[min(i+1, len(records)-1)].ID
-		}
+		ids[i] = rec.ID
 	}
-	return strings.Join(ranges, " ")
+	return strings.Join(quote.IDs(ids), " ")
 }

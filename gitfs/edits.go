@@ -26,6 +26,8 @@ type Edit struct {
 	State State `json:"state"`
 	// Staged is set if the index holds the edit. An absent edit that is staged is only there.
 	Staged bool `json:"staged"`
+	// Unsure is set if its application is.
+	Unsure bool `json:"unsure,omitempty"`
 	// Line is where the run starts in the worktree's file, from 1.
 	Line int `json:"line"`
 	// Removed and Added are whole lines. For a rewritten edit they are as the patch had them.
@@ -92,13 +94,13 @@ func listEdits(found *survey.Survey, isListed func(*claims.Edit) bool) []Edit {
 	listed := []Edit{}
 	for _, file := range found.Files {
 		edits := those(file.Edits, func(e *claims.Edit) bool { return isListed(e) && (e.Op != patch.Delete || !file.IsOverwritten()) })
-		listed = append(listed, describeEdits(file, edits)...)
+		listed = append(listed, describeEdits(found, file, edits)...)
 	}
 	slices.SortStableFunc(listed, func(a, b Edit) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
 	return listed
 }
 
-func describeEdits(file *claims.File, edits []*claims.Edit) (described []Edit) {
+func describeEdits(found *survey.Survey, file *claims.File, edits []*claims.Edit) (described []Edit) {
 	if len(edits) == 0 {
 		return nil
 	}
@@ -107,7 +109,7 @@ func describeEdits(file *claims.File, edits []*claims.Edit) (described []Edit) {
 		edit := Edit{
 			ID: EditID{e.Key}, Application: e.Key.Application, Op: e.Op, Path: file.Name(), State: stateNames[e.State], Staged: e.Staged(),
 			Line: shown.Line, Removed: shown.Removed, Added: shown.Added, Now: shown.Now,
-			Above: shown.Above, Below: shown.Below, Binary: shown.IsBinary,
+			Above: shown.Above, Below: shown.Below, Binary: shown.IsBinary, Unsure: isUnsure(found, e),
 		}
 		if e.Op == patch.Move {
 			edit.From = e.From

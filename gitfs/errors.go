@@ -20,6 +20,7 @@ const (
 	CodeStopped       patch.Code = failure.Stopped       // an application is half done
 	CodeRewritten     patch.Code = failure.Rewritten     // something else stands where an edit's lines were
 	CodeDepends       patch.Code = failure.Depends       // an edit cannot go without another that is not selected
+	CodeUnsure        patch.Code = failure.Unsure        // selected changes may be the user's own; see UnsureChoice
 	CodeNoSuchEdits   patch.Code = failure.NoSuchEdits   // the selection names what is not recorded
 	CodeNothingToUndo patch.Code = failure.NothingToUndo // no such application, or it is undone
 	CodeConflict      patch.Code = failure.Conflict      // later edits overlap what undo would restore

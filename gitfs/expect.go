@@ -31,15 +31,21 @@ func (r *Repository) Expect(ctx context.Context, key string, p *patch.Patch) err
 	if len(plan.Transitions) == 0 {
 		return plan.Err()
 	}
-	expected := &record.Record{Folders: recording.FoldersToRecord(plan.Footprint.Folders)}
-	expected.SetFiles(plan.Transitions)
-	if err := ws.recorder.Journal.Expect(key, expected); err != nil {
-		return failure.Wrap(CodeRecord, "note the patch", err)
-	}
+	return expectPlan(ctx, ws, key, plan, &record.Record{})
+}
 
+// expectPlan completes rec with plan, HEAD and the index, and saves it under key.
+func expectPlan(ctx context.Context, ws *workspace, key string, plan *patch.Plan, rec *record.Record) error {
 	basis, err := ws.stager.Look(ctx, plan.Transitions, stage.Options{})
 	if err != nil {
 		return err
 	}
-	return ws.recorder.FlushIfOnlyCopy(ctx, expected, basis, nil)
+	rec.Folders = recording.FoldersToRecord(plan.Footprint.Folders)
+	if err := ws.recorder.Describe(ctx, rec, basis); err != nil {
+		return err
+	}
+	if err := ws.recorder.Journal.Expect(key, rec); err != nil {
+		return failure.Wrap(CodeRecord, "note the patch", err)
+	}
+	return ws.recorder.FlushIfOnlyCopy(ctx, rec, basis, nil)
 }

@@ -36,6 +36,11 @@ type Application struct {
 	Model string `json:"model"`
 	// Source is what made the change.
 	Source Source `json:"source"`
+	// Unsure is set if it was made while Command ran, but may be the user's own.
+	Unsure bool `json:"unsure"`
+	// Command is the start of the shell command, and Prompt the first line of the turn's prompt.
+	Command string `json:"command,omitempty"`
+	Prompt  string `json:"prompt,omitempty"`
 	// Delta is the change as it was applied. It is nil unless [LogOptions.Deltas] is set.
 	Delta *patch.Delta `json:"-"`
 }
@@ -134,6 +139,10 @@ func describeApplication(found *survey.Survey, rec *record.Record) Application {
 	application := Application{
 		ID: rec.ID, Time: rec.Time, State: stateOf(found, rec), Undoes: rec.Undoes, Changes: changesOf(rec),
 		Label: rec.Label, Turn: rec.Turn, Model: rec.Model, Source: FromPatch,
+		Unsure: rec.Unsure, Command: string(rec.Command), Prompt: string(rec.Prompt),
+	}
+	if rec.Command != "" {
+		application.Source = FromShell
 	}
 	if application.State == Committed && rec.Commit != nil && found.IsOnBranch(rec.Commit.Tip()) {
 		application.Commits = slices.Clone(rec.Commit.New)

@@ -8,10 +8,15 @@ type Origin struct {
 	TurnKey string
 	// Model names the model that wrote the patch.
 	Model string
+	// Prompt is a line that says what the turn was for. It is listed, and never enters a commit.
+	Prompt string
 }
 
 // Source is what made a change.
 type Source string
 
-// FromPatch is the source of a change that a patch made.
-const FromPatch Source = "patch"
+// The sources of a change.
+const (
+	FromPatch Source = "patch"
+	FromShell Source = "shell" // it was made while an agent's shell command ran
+)

@@ -113,6 +113,15 @@ func (r *Repository) reloadFor(ctx context.Context, what string) (*Repository, e
 // Root is the top of the worktree, as an absolute path.
 func (r *Repository) Root() string { return r.worktree.Root() }
 
+// MainRoot is the top of the checkout that a linked worktree belongs to. It is [Repository.Root] anywhere else, and if that checkout is bare.
+func (r *Repository) MainRoot() string {
+	isLinked := r.location.CommonDir != r.location.GitDir
+	if isLinked && filepath.Base(r.location.CommonDir) == ".git" {
+		return filepath.Dir(r.location.CommonDir)
+	}
+	return r.Root()
+}
+
 // HooksDir is where git looks for hooks. It is empty outside a repository.
 func (r *Repository) HooksDir() string { return r.location.HooksDir }
 

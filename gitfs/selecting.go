@@ -98,7 +98,8 @@ func (s Selection) editsIn(ctx context.Context, ws *workspace, found *survey.Sur
 	keys := map[claims.Key]bool{}
 	for _, rec := range applications {
 		for _, e := range found.EditsOf(rec.ID) {
-			if (s.Edits == nil || isListed[e.Key]) && matches(e.File().Names()) {
+			isPicked := s.Edits == nil || isListed[e.Key]
+			if isPicked && !s.leaves(rec) && matches(e.File().Names()) {
 				keys[e.Key] = true
 			}
 		}

@@ -12,6 +12,8 @@ type Selection struct {
 	Pathspecs []string
 	// Edits, unless it is nil, are single edits as [Repository.Edits] lists them.
 	Edits []EditID
+	// Unsure settles the selected changes that may be the user's own.
+	Unsure UnsureChoice
 }
 
 // IDRange is the applications from First to Last, both included.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs/internal/claims"
+	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/gitfs/quote"
@@ -46,6 +47,7 @@ func (r *Repository) Show(ctx context.Context, opts ShowOptions) (*Shown, error)
 	}
 	ws.remember(t.survey)
 
+	unsureNotes := t.holdBackUnsure(opts.Selection)
 	outcomes := t.into(claims.Head)
 	refusals := t.refusals(outcomes, "commit")
 	hasNoCommit := len(refusals) > 0 || !slices.ContainsFunc(outcomes, claims.Outcome.Changes)
@@ -58,11 +60,26 @@ func (r *Repository) Show(ctx context.Context, opts ShowOptions) (*Shown, error)
 		return nil, err
 	}
 	shown := &Shown{Notes: slices.Concat(damageNotes(t.survey), refusalNotes("not shown: ", refusals), barrierNotes(plan), t.ignoredNotes())}
+	shown.Notes = append(shown.Notes, unsureNotes...)
 	for _, stopped := range t.stoppedHalfway(outcomes, "commit") {
 		shown.Notes = append(shown.Notes, stopped.Message)
 	}
 	shown.Delta, err = asGitStoresIt(ctx, ws, plan, t.survey.InHead)
 	return shown, err
+}
+
+// holdBackUnsure takes the changes that a commit would ask about out of the selected edits, unless they are all that is named.
+func (t *taking) holdBackUnsure(selection Selection) (notes []string) {
+	isSure := func(rec *record.Record) bool { return !rec.Unsure }
+	namesOnlyUnsure := selection.namesApplications() && !slices.ContainsFunc(t.applications, isSure)
+	if !selection.needsAnswer() || namesOnlyUnsure {
+		return nil
+	}
+	unsure := t.unsureEdits(t.edits.has)
+	for _, e := range unsure {
+		delete(t.edits, e)
+	}
+	return noteAbout("not shown without --unsure, as you may have made them: changes in", quote.Paths(namesOf(those(unsure, t.isStillToCommit))))
 }
 
 // showAsApplied is for applications that are committed, gone or in need of a decision.
@@ -77,6 +94,9 @@ func (t *taking) showAsApplied(ctx context.Context, selection Selection, refusal
 	}
 	shown := &Shown{Delta: patch.NewDelta(nil), Notes: refusalNotes("shown as applied, since a commit would be refused: ", refusals)}
 	for _, rec := range t.applications {
+		if selection.leaves(rec) {
+			continue
+		}
 		application := describeApplication(t.survey, rec)
 		application.Delta, err = deltaOf(rec, matches)
 		if err != nil {

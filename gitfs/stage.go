@@ -41,13 +41,19 @@ func (r *Repository) Stage(ctx context.Context, opts StageEditsOptions) (*Result
 		return noResult(), err
 	}
 	t.survey.Remember()
+	if err := t.askAboutUnsure(opts.Selection, "stage", claims.Index); err != nil {
+		return noResult(), err
+	}
 	outcomes := t.into(claims.Index)
 	if err := t.obstacles(outcomes, "stage", opts.Force); err != nil {
 		return noResult(), err
 	}
-	plan, err := t.planStaging(ctx, outcomes)
+	plan, err := t.planIndex(ctx, outcomes)
 	if err != nil {
 		return noResult(), err
+	}
+	if refusals := barriersIn(plan); len(refusals) > 0 {
+		return noResult(), refusals
 	}
 
 	ws.progress("Staging")
@@ -63,24 +69,21 @@ func (r *Repository) Stage(ctx context.Context, opts StageEditsOptions) (*Result
 	return result, nil
 }
 
-// planStaging refuses a path that can never be staged, such as one with a conflict.
-func (t *taking) planStaging(ctx context.Context, outcomes []claims.Outcome) (*stage.Plan, error) {
+// planIndex returns the plan that puts outcomes into the index.
+func (t *taking) planIndex(ctx context.Context, outcomes []claims.Outcome) (*stage.Plan, error) {
 	forIndex, err := t.survey.Change(ctx, claims.Index, outcomes)
 	if err != nil {
 		return nil, failure.Wrap(patch.CodeIO, "read the files", err)
 	}
-	plan, err := t.plan(ctx, forIndex, forIndex)
-	if err != nil {
-		return nil, err
-	}
-	var refusals patch.Errors
+	return t.plan(ctx, forIndex, forIndex)
+}
+
+// barriersIn refuses each path of plan that can never be staged, such as one with a conflict.
+func barriersIn(plan *stage.Plan) (refusals patch.Errors) {
 	for _, change := range plan.Basis.Changes.List {
 		if reason := plan.Index[change.Path].LeftOut(); reason != "" && reason != stage.Ignored {
 			refusals = append(refusals, failure.New(CodeUncommittable, change.Path, "cannot stage only the patch: "+reason.Explain(), ""))
 		}
 	}
-	if len(refusals) > 0 {
-		return nil, refusals
-	}
-	return plan, nil
+	return refusals
 }

@@ -141,7 +141,7 @@ func (t *taking) fileStatuses() []FileStatus {
 		if len(edits)+len(onlyStaged) == 0 || o.File.IsOverwritten() && len(o.Refusals) == 0 {
 			continue
 		}
-		status := statusOf(o, edits)
+		status := t.statusOf(o, edits)
 		status.OnlyStaged = applicationsOf(onlyStaged)
 		if t.ignored[o.File] {
 			status.Reason = Ignored
@@ -157,7 +157,7 @@ func (t *taking) fileStatuses() []FileStatus {
 }
 
 // statusOf describes the file of o, whose edits are still to be committed.
-func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
+func (t *taking) statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
 	file := o.File
 	status := FileStatus{
 		Op: patch.Update, Path: file.Name(), Applications: applicationsOf(edits),
@@ -169,8 +169,11 @@ func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
 	}
 	status.Binary = file.IsBinary()
 	status.OwnLines = file.HasOwnLines()
-	needsDecision := func(e *claims.Edit) bool { return e.State == claims.Rewritten && !e.FollowsRewritten() }
-	status.Rewritten = describeEdits(file, those(edits, needsDecision))
+	needsDecision := func(e *claims.Edit) bool {
+		// A user who was typing during a command may well go on with those lines. Whose they are is the one question then.
+		return e.State == claims.Rewritten && !e.FollowsRewritten() && !isUnsure(t.survey, e)
+	}
+	status.Rewritten = describeEdits(t.survey, file, those(edits, needsDecision))
 	switch {
 	case o.From == "" && (o.Path != "" || file.IsAdded()):
 		status.Op = patch.Add
@@ -185,6 +188,9 @@ func statusOf(o claims.Outcome, edits []*claims.Edit) FileStatus {
 		added, removed := refusal.Edit.Size()
 		status.Added += added
 		status.Removed += removed
+		if isUnsure(t.survey, refusal.Edit) {
+			continue
+		}
 		if refusal.Obstacle == claims.Untracked {
 			status.Reason = Untracked
 		}

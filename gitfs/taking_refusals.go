@@ -73,7 +73,7 @@ func (t *taking) refusal(refusal claims.Refusal, verb string) *patch.Error {
 	case claims.Depends:
 		other := refusal.Other.Key.Application
 		message := fmt.Sprintf("application %d builds on an edit of application %d, which is not committed", id, other)
-		return failure.New(CodeDepends, file.Name(), message, "select both: "+t.ws.commandFor(verb+" "+t.idsBuiltOn(e), file, refusal.Other.File()))
+		return failure.New(CodeDepends, file.Name(), message, "select both: "+t.ws.commandFor(t.withAllBuiltOn(verb, e), file, refusal.Other.File()))
 	case claims.Unreadable:
 		unreadable := failure.New(CodeRecord, file.Name(), "cannot tell whose lines it holds: "+file.Err.Error(), leaveOut)
 		unreadable.Err = file.Err
@@ -90,15 +90,15 @@ func (t *taking) refusal(refusal claims.Refusal, verb string) *patch.Error {
 	}
 }
 
-// idsBuiltOn is a range that has e's application and all that it can depend on.
-func (t *taking) idsBuiltOn(e *claims.Edit) string {
+// withAllBuiltOn is verb with a range that has e's application and all that it can depend on.
+func (t *taking) withAllBuiltOn(verb string, e *claims.Edit) string {
 	first := e.Key.Application
 	for _, file := range t.survey.Files {
 		if file.IsRelatedTo(e.File()) {
 			first = slices.Min(append(applicationsOf(those(file.Edits, (*claims.Edit).IsPending)), first))
 		}
 	}
-	return idRange(first, e.Key.Application)
+	return commandForRange(t.survey, verb, first, e.Key.Application)
 }
 
 func idRange(first, last int) string {

@@ -2,10 +2,8 @@ package gitfs
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"git-codex-patch/gitfs/internal/blobs"
 	"git-codex-patch/gitfs/internal/claims"
@@ -98,7 +96,7 @@ func (t *taking) waitingNotes() []string {
 	if len(waiting) == 0 {
 		return nil
 	}
-	return []string{"still uncommitted: " + nameApplications(applicationsOf(waiting))}
+	return []string{"still uncommitted: " + quote.Applications(applicationsOf(waiting))}
 }
 
 // othersAmong returns those of the changed paths in which no application has anything pending.
@@ -123,12 +121,4 @@ func (t *taking) unstagedNotes() []string {
 		}
 	}
 	return noteAbout("unstaged lines of the patches' that the worktree no longer has, in", names)
-}
-
-// nameApplications gives "application 3" or "applications 3, 4".
-func nameApplications(ids []int) string {
-	if len(ids) == 1 {
-		return fmt.Sprint("application ", ids[0])
-	}
-	return "applications " + quote.List(strings.Fields(strings.Trim(fmt.Sprint(ids), "[]")))
 }

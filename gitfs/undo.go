@@ -66,6 +66,9 @@ func (r *Repository) Undo(ctx context.Context, opts UndoOptions) (*UndoResult, e
 		return nothing, err
 	}
 	nothing.Undid = target.newest().ID
+	if err := target.askAboutUnsure(opts.Selection); err != nil {
+		return nothing, err
+	}
 	u, err := planUndo(ctx, ws, target, r.inWorktree(patch.Options{Atomic: true}), opts.Force)
 	if err != nil {
 		return nothing, err

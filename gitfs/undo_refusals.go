@@ -25,9 +25,13 @@ func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patc
 	e := refusal.Edit
 	file := e.File()
 	id := e.Key.Application
-	command := "git codex-patch undo --force " + idsOf(target.records)
+	verb := "undo --force "
+	if slices.ContainsFunc(target.records, func(rec *record.Record) bool { return rec.Unsure }) {
+		verb += "--unsure "
+	}
+	command := "git codex-patch " + verb + idsOf(target.records)
 	if slices.ContainsFunc(target.records, func(rec *record.Record) bool { return !target.isWhole(rec) }) {
-		command = ws.commandFor(fmt.Sprint("undo --force ", id), file)
+		command = ws.commandFor(fmt.Sprint(verb, id), file)
 	}
 	forced := "to give that up, which can itself be undone: " + command
 	switch refusal.Obstacle {
@@ -42,7 +46,7 @@ func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patc
 				last = slices.Max(append(applicationsOf(those(related.Edits, (*claims.Edit).IsUndoable)), last))
 			}
 		}
-		both := ws.commandFor("undo "+idRange(min(id, other), last), file, refusal.Other.File())
+		both := ws.commandFor(commandForRange(target.survey, "undo", min(id, other), last), file, refusal.Other.File())
 		return failure.New(CodeConflict, file.Name(), message, "to take back both in this file: "+both)
 	case claims.Unreadable:
 		unreadable := failure.New(CodeRecord, file.Name(), "cannot undo: "+file.Err.Error(), "")
@@ -57,6 +61,10 @@ func undoRefusal(ws *workspace, target undoTarget, refusal claims.Refusal) *patc
 
 func onlyWhole(undo *record.Record) error {
 	return nothingToUndo("an undo can only be undone whole", fmt.Sprintf("use 'git codex-patch undo %d'", undo.ID))
+}
+
+func onlyUnsure() error {
+	return nothingToUndo("all that is left to undo there is unsure", "--unsure takes it back; 'git codex-patch log' has the id of any other application")
 }
 
 func nothingToUndo(message, hint string) error {
@@ -80,7 +88,7 @@ func (t undoTarget) whyNothingIsThere() error {
 	for _, each := range t.records {
 		ids = append(ids, each.ID)
 	}
-	message := "nothing of " + nameApplications(ids) + " is in the worktree or the index, so nothing was undone"
+	message := "nothing of " + quote.Applications(ids) + " is in the worktree or the index, so nothing was undone"
 	return nothingToUndo(message, "it may be in a stash or on another branch; 'git codex-patch log' has the id of any other application")
 }
 

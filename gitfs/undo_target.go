@@ -36,6 +36,17 @@ func (t undoTarget) isWhole(rec *record.Record) bool {
 	return len(rec.UndoneEdits)+len(rec.Forgotten) == 0 && len(t.editsOf(rec)) == len(t.survey.EditsOf(rec.ID))
 }
 
+// askAboutUnsure refuses if an edit that would be taken back may be the user's own.
+func (t undoTarget) askAboutUnsure(selection Selection) error {
+	var edits []*claims.Edit
+	for _, rec := range t.records {
+		if rec.Unsure && selection.needsAnswer() {
+			edits = append(edits, those(t.editsOf(rec), (*claims.Edit).IsUndoable)...)
+		}
+	}
+	return refuseUnsure(t.survey, edits, "undo")
+}
+
 func findUndoTarget(ctx context.Context, ws *workspace, opts UndoOptions) (undoTarget, error) {
 	selection := opts.Selection
 	switch {
@@ -60,12 +71,21 @@ func findUndoTarget(ctx context.Context, ws *workspace, opts UndoOptions) (undoT
 // newestForUndo passes over undos and what they have undone. With pathspecs, it takes the newest application that they match.
 func newestForUndo(ctx context.Context, ws *workspace, selection Selection) (undoTarget, error) {
 	var candidates []*record.Record
+	var left *record.Record // the newest application, if it is unsure and is to be left
 	for rec, err := range ws.recorder.Journal.All() {
 		if err != nil {
 			return undoTarget{}, survey.Unreadable(err)
 		}
 		if rec.Undoes != 0 || rec.Undone {
 			ws.clearLeftovers(rec) // it may have been killed
+			continue
+		}
+		// Passing over an unsure change must not lead into the work of an earlier turn.
+		if left != nil && len(candidates) == 0 && rec.Turn != left.Turn {
+			break
+		}
+		if selection.leaves(rec) {
+			left = cmp.Or(left, rec)
 			continue
 		}
 		candidates = append(candidates, rec)
@@ -89,6 +109,9 @@ func newestForUndo(ctx context.Context, ws *workspace, selection Selection) (und
 		if !isUndoneSoFar && !isUnmatched {
 			return target, nil
 		}
+	}
+	if left != nil && len(candidates) == 0 {
+		return undoTarget{}, onlyUnsure()
 	}
 	if len(selection.Pathspecs) > 0 {
 		return undoTarget{}, nothingToUndo("no application that is not undone has changed those paths", logHint)
@@ -129,6 +152,10 @@ func selectForUndo(ctx context.Context, ws *workspace, selection Selection, recl
 	target, err := undoableAmong(ledger, named)
 	if err != nil {
 		return undoTarget{}, err
+	}
+	target.records = slices.DeleteFunc(target.records, selection.leaves)
+	if len(target.records) == 0 {
+		return undoTarget{}, onlyUnsure()
 	}
 	if reclaim && len(named) == 1 {
 		ledger.Reclaim(target.records)

@@ -25,6 +25,7 @@ import (
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/gitfs/internal/turn"
+	"git-codex-patch/gitfs/internal/watch"
 )
 
 // workspace holds the parts that one operation works with. This file only
@@ -93,7 +94,7 @@ func (r *Repository) assemble(userHome string, ours *turn.Turn, feedback Feedbac
 		ws.scratch = ours.Scratch
 	}
 
-	ws.index = index.Open(index.Options{Git: client, Location: location, Config: config, Scratch: ws.scratch.NewFolder})
+	ws.index = index.Open(ws.indexOptions())
 	ws.objects = odb.Open(odb.Options{
 		Git: client, Location: location, Config: config, Scratch: ws.scratch.NewFolder,
 		MayReplace: sync.OnceValue(ws.refs.MayReplaceObjects),
@@ -120,12 +121,26 @@ func (r *Repository) assemble(userHome string, ours *turn.Turn, feedback Feedbac
 	return ws
 }
 
-// remember is for an operation that only reads. Like git status, it leaves the git directory alone if it is told to.
+func (ws *workspace) indexOptions() index.Options {
+	return index.Options{Git: ws.git, Location: ws.location, Config: ws.config, Scratch: ws.scratch.NewFolder}
+}
+
+func (ws *workspace) watcher() *watch.Watcher {
+	return &watch.Watcher{
+		Journal: ws.recorder.Journal, Index: ws.indexOptions(), Worktree: ws.worktree,
+		Refs: ws.refs, Blobs: ws.blobs, Rules: ws.rules,
+	}
+}
+
+// remember is for an operation that only reads.
 func (ws *workspace) remember(found *survey.Survey) {
-	if os.Getenv("GIT_OPTIONAL_LOCKS") != "0" {
+	if mayWriteOnTheSide() {
 		found.Remember()
 	}
 }
+
+// mayWriteOnTheSide is false if, like git status, an operation is told to leave the git directory alone where it can.
+func mayWriteOnTheSide() bool { return os.Getenv("GIT_OPTIONAL_LOCKS") != "0" }
 
 // prefix is empty outside the worktree too, as in the git directory, since git starts pathspecs at the top there.
 func (r *Repository) prefix() string {

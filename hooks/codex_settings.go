@@ -15,22 +15,19 @@ import (
 // hooksKey names both the object of events at the top of the file and the list of hooks in a group.
 const hooksKey = "hooks"
 
-// codexEvents are those that the hook is installed for.
-var codexEvents = []string{beforeTool, afterTool}
+const codexHooksName = "hooks.json"
 
 // object is a JSON object whose values pass through untouched.
 type object map[string]json.RawMessage
 
 // codexSettings is .codex/hooks.json, decoded only as deep as the hook's own entries:
 //
-//	{"hooks": {"PreToolUse": [{"matcher": "apply_patch", "hooks": [{"type": "command", "command": "..."}]}]}}
+//	{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "..."}]}]}}
 type codexSettings struct {
 	top    object              // the whole file
 	events object              // its "hooks"
 	groups map[string][]object // for each of codexEvents, the matchers with their hooks, as they were read
 }
-
-func codexSettingsPath(root string) string { return filepath.Join(root, ".codex", "hooks.json") }
 
 // readCodexSettings takes a missing file for an empty one.
 func readCodexSettings(path string) (*codexSettings, error) {
@@ -61,27 +58,30 @@ func decodeCodexSettings(content []byte) (*codexSettings, error) {
 	var faults []error
 	for _, event := range codexEvents {
 		var groups []object
-		faults = append(faults, decodeInto(settings.events[event], &groups))
-		settings.groups[event] = groups
+		faults = append(faults, decodeInto(settings.events[event.name], &groups))
+		settings.groups[event.name] = groups
 	}
 	return settings, errors.Join(faults...)
 }
 
-// setGroups replaces what Codex runs for event.
-func (s *codexSettings) setGroups(event string, groups []object) {
-	setOrDelete(s.events, event, groups)
-	setOrDelete(s.top, hooksKey, s.events)
+// edit changes what Codex runs for each of codexEvents, and reports whether that made a difference.
+func (s *codexSettings) edit(edit groupEdit) (changed bool) {
+	for _, event := range codexEvents {
+		if groups, isChanged := edit(s.groups[event.name], event.matcher); isChanged {
+			setOrDelete(s.events, event.name, groups)
+			setOrDelete(s.top, hooksKey, s.events)
+			changed = true
+		}
+	}
+	return changed
 }
 
 // write saves the settings. If nothing is left in them it removes the file, so that uninstalling leaves no trace.
 func (s *codexSettings) write(path string) error {
-	dir := filepath.Dir(path)
 	if len(s.top) == 0 {
-		err := os.Remove(path)
-		_ = os.Remove(dir) // only if it is empty
-		return err
+		return os.Remove(path)
 	}
-	if err := os.MkdirAll(dir, folderMode); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
 		return err
 	}
 	return replaceFile(path, append(encode(s.top), '\n'), settingsMode)

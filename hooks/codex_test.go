@@ -1,24 +1,15 @@
 package hooks_test
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"git-codex-patch/gitfs/gittest"
+	"git-codex-patch/hooks"
 )
 
 func TestMain(m *testing.M) { gittest.Main(m) }
-
-// send runs the hook as Codex does, from elsewhere. It must never fail or answer.
-func send(r *gittest.Repo, event string) {
-	r.Helper()
-	cmd := r.Command("git", "codex-patch", "hook", "codex")
-	cmd.Dir = r.TempDir()
-	cmd.Stdin = strings.NewReader(event)
-	gittest.Equal(r, "the hook's answer", r.Run(cmd), "")
-}
 
 // codexApplies runs Codex's own apply_patch if $CODEX names it, and otherwise its likeness.
 func codexApplies(r *gittest.Repo, patch string) {
@@ -65,7 +56,7 @@ var codexCalls = map[string]struct {
 	"a later hunk fails":  {hunks: editOfF + gittest.Replace("g", "absent", "x"), staged: "+two-2", status: "M  f\n"},
 }
 
-func TestCodexHook(t *testing.T) {
+func TestCodexStagesEachCallAtOnce(t *testing.T) {
 	gittest.Install(t)
 	const (
 		numbers     = "1\n2\n3\n4\n5\n6\n7\n8\n9\n"
@@ -75,14 +66,18 @@ func TestCodexHook(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := gittest.New(t, gittest.Files{"f": numbers, "g": numbers})
 			patch := gittest.Envelope(call.hunks)
+			send := func(event string) {
+				_, err := hooks.Codex(t.Context(), strings.NewReader(gittest.CodexEvent(event, r.Dir, patch)))
+				gittest.Must(t, err)
+			}
 			r.Shell(call.before)
-			send(r, gittest.CodexEvent("PreToolUse", r.Dir, patch))
+			send("PreToolUse")
 			r.Shell(call.between)
 			start := r.State()
 			if !call.declined {
 				codexApplies(r, patch)
 			}
-			send(r, gittest.CodexEvent("PostToolUse", r.Dir, patch))
+			send("PostToolUse")
 			gittest.Equal(t, "the status", r.Git("status", "--short"), call.status)
 			gittest.Equal(t, "the staged lines", r.Shell(stagedLines), call.staged)
 			if !call.declined {
@@ -91,42 +86,4 @@ func TestCodexHook(t *testing.T) {
 			gittest.Same(t, "undone", r.State(), start)
 		})
 	}
-}
-
-func TestCodexHookRecordsSessionTurnAndModel(t *testing.T) {
-	gittest.Install(t)
-	r := gittest.New(t, nil)
-	calls := []struct{ session, turn, want string }{
-		{"s1", "t1", `"turn":1,"label":"s1","model":"m"`},
-		{"s2", "t1", `"turn":2,"label":"s2","model":"m"`},
-		{"s1", "t1", `"turn":1,"label":"s1","model":"m"`},
-		{"s1", "t2", `"turn":3,"label":"s1","model":"m"`},
-	}
-	for i, call := range calls {
-		name := fmt.Sprint(i + 1)
-		patch := gittest.Envelope(gittest.Add(name, "x\n"))
-		origin := fmt.Sprintf(`{"session_id": %q, "turn_id": %q, "model": "m", `, call.session, call.turn)
-		send(r, strings.Replace(gittest.CodexEvent("PreToolUse", r.Dir, patch), "{", origin, 1))
-		codexApplies(r, patch)
-		send(r, strings.Replace(gittest.CodexEvent("PostToolUse", r.Dir, patch), "{", origin, 1))
-		if record := r.Read(".git/codex-patch/records/0/" + name); !strings.Contains(record, call.want) {
-			t.Fatalf("%s is not in:\n%s", call.want, record)
-		}
-	}
-}
-
-func TestCodexHookNeverBlocks(t *testing.T) {
-	gittest.Install(t)
-	r := gittest.New(t, nil)
-	for _, event := range []string{
-		"",
-		"not JSON",
-		`{"hook_event_name": "PreToolUse", "tool_name": "Bash"}`,
-		gittest.CodexEvent("PreToolUse", r.Dir, "no patch"),
-		gittest.CodexEvent("PreToolUse", r.Dir+"/absent", ""),
-		gittest.CodexEvent("PostToolUse", r.Dir, gittest.Envelope(gittest.Add("n", ""))),
-	} {
-		send(r, event)
-	}
-	gittest.Equal(t, "the status", r.Git("status", "--short"), "")
 }

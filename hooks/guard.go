@@ -1,5 +1,5 @@
 // Package hooks plugs git-codex-patch into other programs. [Guard] runs before git commits
-// and [Codex] runs around Codex's own apply_patch; the other functions install and remove those two.
+// and [AnswerCodex] runs inside Codex; the other functions install, inspect and remove those two.
 package hooks
 
 import (

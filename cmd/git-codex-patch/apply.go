@@ -63,6 +63,9 @@ func (p *program) apply(c *cli.Context) error {
 		NoStage:      !stage,
 		Commit:       commit,
 	}
+	if !opts.Check {
+		settleAgents(repo) // so that the record has this patch after the agent's
+	}
 	result, err := repo.Apply(p.interruptible(), parsed, opts)
 	p.out.report = newReport(result, parsed)
 	p.out.report.Check = opts.Check

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -77,7 +78,7 @@ func (o *output) printCodexSummary(hunks []patch.Hunk) {
 	for _, op := range []patch.Op{patch.Add, patch.Update, patch.Delete} {
 		for _, file := range files {
 			if file.op == op {
-				o.printf("%s %s\n", opStyles[op].letter, printable(file.name))
+				o.printf("%s %s\n", opStyles[op].letter, quote.Text(file.name))
 			}
 		}
 	}

@@ -10,18 +10,23 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
-// choose narrows selection to the edits that the user picks, if -p is given. proceed is false
-// on an error and when nothing is picked; the command then returns err and does no more.
+// choose completes selection with the user's answers: about the unsure changes, and about each edit if -p is given.
+// proceed is false on an error and when nothing is picked; the command then returns err and does no more.
 //
 // It comes before interruptible, so Ctrl-C at a question ends a process that has only read.
 func (p *program) choose(
 	c *cli.Context, repo *gitfs.Repository, selection gitfs.Selection, purpose gitfs.Purpose,
 ) (narrowed gitfs.Selection, proceed bool, err error) {
+	selection.Unsure, err = unsureChoice(c, repo.Config)
+	if err != nil {
+		return selection, false, err
+	}
 	if !c.Bool("patch") {
-		return selection, true, nil
+		return p.askAboutUnsure(c, repo, selection, purpose)
 	}
 	edits, err := repo.Edits(c.Context, selection, purpose)
 	if err != nil {
@@ -67,6 +72,9 @@ func originsByID(applications []gitfs.Application) map[int]string {
 	origins := make(map[int]string, len(applications))
 	for _, application := range applications {
 		origins[application.ID] = describeOrigin(application)
+		if application.Unsure {
+			origins[application.ID] += "\n" + describeCommand(application)
+		}
 	}
 	return origins
 }
@@ -123,7 +131,7 @@ func (v *interview) pick(edits []gitfs.Edit) []gitfs.Edit {
 	var chosen []gitfs.Edit
 	for next := 0; next < len(edits); {
 		v.present(edits[next])
-		reply := v.ask(fmt.Sprintf("(%d/%d)", next+1, len(edits)))
+		reply := v.ask(fmt.Sprintf("(%d/%d) %s this edit", next+1, len(edits), capitalise(v.verb)), answers, answersHelp)
 		if reply == answerQuit {
 			break
 		}
@@ -148,16 +156,20 @@ func inFirstFile(edits []gitfs.Edit) []gitfs.Edit {
 	return edits[:end]
 }
 
-// ask repeats the question until it has an answer. The end of the input means q.
-func (v *interview) ask(position string) answer {
-	question := position + " " + capitalise(v.verb) + " this edit [y,n,q,a,d,?]?"
+// ask repeats the question until it has one of the offered answers. The end of the input means q. help is a format for the command's name.
+func (v *interview) ask(question string, offered []answer, help string) answer {
+	question += " ["
+	for _, letter := range offered {
+		question += string(letter) + ","
+	}
+	question += "?]?"
 	for {
 		v.screen.printf("%s ", v.screen.paint(boldBlue, question))
 		_ = v.screen.buffer.Flush() // a failure shows when the result is printed
 		line, err := v.answers.ReadString('\n')
 		word := strings.ToLower(strings.TrimSpace(line))
 		if !v.typed {
-			v.screen.printf("%s", printable(word))
+			v.screen.printf("%s", quote.Text(word))
 		}
 		if !v.typed || err != nil {
 			v.screen.printf("\n")
@@ -166,13 +178,13 @@ func (v *interview) ask(position string) answer {
 		// As in git, only the first letter counts, so "yes" will do.
 		reply := answer(word[:min(1, len(word))])
 		switch {
-		case slices.Contains(answers, reply):
+		case slices.Contains(offered, reply):
 			v.screen.printf("\n")
 			return reply
 		case err != nil:
 			return answerQuit
 		case word != "":
-			v.screen.printf(answersHelp, v.verb)
+			v.screen.printf(help, v.verb)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func (v *interview) present(edit gitfs.Edit) {
 		v.printLines("!", yellow, edit.Now)
 	}
 	v.printLines(" ", noColour, edit.Below)
-	if edit.State == gitfs.Rewritten {
+	if edit.State == gitfs.Rewritten && v.rewriteTip != "" {
 		v.screen.printf("%s\n", v.rewriteTip)
 	}
 }

@@ -16,6 +16,7 @@ func (p *program) commitCommand() *cli.Command {
 		Action:    p.commit,
 		Flags: slices.Concat([]cli.Flag{
 			chooseFlag(),
+			unsureFlag(),
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the commit as a diff, and change nothing"},
 			forceFlag("commit an application that stopped halfway too"),
 			&cli.BoolFlag{Name: "amend", Usage: "replace the last commit"},
@@ -30,7 +31,7 @@ func (p *program) commit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}

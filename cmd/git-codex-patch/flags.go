@@ -3,7 +3,7 @@ package main
 import "github.com/urfave/cli/v2"
 
 // negatable lists the flags that can be turned off with --no-, to override a setting or git's default.
-var negatable = []string{"stage", "atomic", "verify", "edit"}
+var negatable = []string{"stage", "atomic", "verify", "edit", "unsure"}
 
 // signFlag is the one flag whose value is optional, as in git.
 const signFlag = "gpg-sign"
@@ -66,6 +66,11 @@ func rewriteFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "as-applied", Usage: "take a rewritten edit as the patch wrote it"},
 		&cli.BoolFlag{Name: "with-edits", Usage: "take all that has happened to the files since"},
 	}
+}
+
+// unsureFlag settles the changes that may be the user's own. See unsureChoice.
+func unsureFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "unsure", Usage: "also take the changes that you may have made while a command of the agent's ran"}
 }
 
 // chooseFlag is -p. See choose.

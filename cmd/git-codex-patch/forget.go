@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 func (p *program) forgetCommand() *cli.Command {
@@ -27,7 +28,7 @@ func (p *program) forget(c *cli.Context) error {
 	if selectsEverything(selection) {
 		return usageError("forget needs a selection: ids, --turn, --label or -- PATHSPEC", "'git codex-patch status' lists the edits")
 	}
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (p *program) forget(c *cli.Context) error {
 		p.out.report.summary = []string{"Nothing to forget: no application claims what is selected."}
 		return nil
 	}
-	forgotten := fmt.Sprintf("Forgot %s of %s.", plural(len(edits), "edit"), nameApplications(applicationsOf(edits)))
+	forgotten := fmt.Sprintf("Forgot %s of %s.", plural(len(edits), "edit"), quote.Applications(applicationsOf(edits)))
 	p.out.report.summary = []string{forgotten, "No file has changed; those lines count as yours now."}
 	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,10 +19,29 @@ const (
 // hookAction is one way to change which hooks are installed.
 type hookAction struct {
 	verb, hook string
-	run        func(*gitfs.Repository) (hooks.Installation, error)
+	inProject  func(*gitfs.Repository) (hooks.Installation, error)
+	forUser    func() (hooks.Installation, error) // with --global; nil if that does not apply
 	// What to say afterwards. Each is a format for the hook's name and its path.
 	ifChanged, ifUnchanged string
 }
+
+var hookActions = []hookAction{
+	{installVerb, guardHook, hooks.InstallGuard, nil, hookInstalled, hookAlreadyInstalled},
+	{installVerb, codexHook, hooks.InstallCodex, hooks.InstallCodexForUser, hookInstalled, hookAlreadyInstalled},
+	{uninstallVerb, guardHook, hooks.UninstallGuard, nil, hookRemoved, hookNotInstalled},
+	{uninstallVerb, codexHook, hooks.UninstallCodex, hooks.UninstallCodexForUser, hookRemoved, hookNotInstalled},
+}
+
+const (
+	installVerb   = "install"
+	uninstallVerb = "uninstall"
+)
+
+// trustSteps follows the installation of the Codex hook.
+const trustSteps = `Codex skips a hook until you trust it, and again whenever its entry changes:
+  1. Start codex in the project, and trust the folder if it asks.
+  2. Type /hooks, and trust each entry for 'git codex-patch hook codex'.
+After the next prompt, 'git codex-patch status' says when the hook last ran.`
 
 const (
 	hookInstalled        = "Installed the %s hook in %s."
@@ -32,20 +50,13 @@ const (
 	hookNotInstalled     = "The %s hook is not installed in %s."
 )
 
-var hookActions = []hookAction{
-	{"install", guardHook, hooks.InstallGuard, hookInstalled, hookAlreadyInstalled},
-	{"install", codexHook, hooks.InstallCodex, hookInstalled, hookAlreadyInstalled},
-	{"uninstall", guardHook, hooks.UninstallGuard, hookRemoved, hookNotInstalled},
-	{"uninstall", codexHook, hooks.UninstallCodex, hookRemoved, hookNotInstalled},
-}
-
 func (p *program) hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
 		Usage:     "install, uninstall or run the pre-commit guard and the Codex hook",
-		UsageText: "git codex-patch hook install|uninstall [pre-commit|codex]\ngit codex-patch hook pre-commit|codex",
+		UsageText: "git codex-patch hook install|uninstall [pre-commit | codex [--global]]\ngit codex-patch hook pre-commit|codex",
 		Action:    p.hook,
-		Flags:     reportFlags(),
+		Flags:     append(reportFlags(), &cli.BoolFlag{Name: "global", Usage: "the Codex hook for all your projects"}),
 	}
 }
 
@@ -55,10 +66,11 @@ func (p *program) hook(c *cli.Context) error {
 	case guardHook:
 		return p.runGuard(c)
 	case codexHook:
-		p.runCodexHook()
+		p.out.json = false // standard output is for the answer alone
+		runCodexHook()
 		return nil
 	default:
-		return p.changeHook(c.Args())
+		return p.changeHook(c.Args(), c.Bool("global"))
 	}
 }
 
@@ -70,30 +82,13 @@ func (p *program) runGuard(c *cli.Context) error {
 	return hooks.Guard(c.Context, repo)
 }
 
-// runCodexHook never fails and prints nothing on standard output, since Codex would
-// take either as a verdict on its tool call.
-func (p *program) runCodexHook() {
-	p.out.json = false
-	result, err := hooks.Codex(p.interruptible(), os.Stdin)
-	for _, failure := range gitfs.Failures(err) {
-		p.out.say(labelWarning, "git codex-patch staged nothing: "+failure.Error())
-	}
-	if err == nil && result != nil {
-		p.out.warnUnstaged(newReport(result, nil))
-	}
-}
-
 // changeHook installs or uninstalls a hook.
-func (p *program) changeHook(args cli.Args) error {
+func (p *program) changeHook(args cli.Args, isGlobal bool) error {
 	action, err := findHookAction(args)
 	if err != nil {
 		return err
 	}
-	repo, err := p.open()
-	if err != nil {
-		return err
-	}
-	installation, err := action.run(repo)
+	installation, err := p.runHookAction(action, isGlobal)
 	if err != nil {
 		return err
 	}
@@ -105,7 +100,24 @@ func (p *program) changeHook(args cli.Args) error {
 	p.out.report = emptyReport()
 	p.out.report.Hook = &installation
 	p.out.report.summary = []string{fmt.Sprintf(format, action.hook, installation.Path)}
+	if action.verb == installVerb && action.hook == codexHook {
+		p.out.report.summary = append(p.out.report.summary, trustSteps)
+	}
 	return nil
+}
+
+func (p *program) runHookAction(action hookAction, isGlobal bool) (hooks.Installation, error) {
+	if isGlobal && action.forUser == nil {
+		return hooks.Installation{}, usageError("--global is only for the codex hook", "")
+	}
+	if isGlobal {
+		return action.forUser()
+	}
+	repo, err := p.open()
+	if err != nil {
+		return hooks.Installation{}, err
+	}
+	return action.inProject(repo)
 }
 
 // findHookAction reads a verb and a hook. With no hook named, the guard is meant.

@@ -30,15 +30,7 @@ func widthOf(text string) int { return utf8.RuneCountInString(text) }
 // padding is the spaces that make text as wide as width.
 func padding(text string, width int) string { return strings.Repeat(" ", max(0, width-widthOf(text))) }
 
-// clip cuts text down to width, and shows that it has.
-func clip(text string, width int) string {
-	if widthOf(text) <= width {
-		return text
-	}
-	return string([]rune(text)[:max(0, width-len(ellipsis))]) + ellipsis
-}
-
-// clipStart is clip for a path, whose end says the most.
+// clipStart is quote.Clip for a path, whose end says the most.
 func clipStart(text string, width int) string {
 	excess := widthOf(text) - width
 	if excess <= 0 {

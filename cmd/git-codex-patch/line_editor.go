@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 )
 
@@ -117,7 +118,7 @@ func (e *lineEditor) erase(size int) {
 	const eraseColumn = "\b \b"
 	e.showNewText()
 	kept := len(e.text) - size
-	columns := utf8.RuneCountInString(printable(string(e.text[kept:])))
+	columns := utf8.RuneCountInString(quote.Text(string(e.text[kept:])))
 	e.send(strings.Repeat(eraseColumn, columns))
 	e.text = e.text[:kept]
 	e.echoed = kept
@@ -130,7 +131,7 @@ func (e *lineEditor) showNewText() {
 	}
 	fresh, endsLine := strings.CutSuffix(string(e.text[e.echoed:]), "\n")
 	e.echoed = len(e.text)
-	shown := printable(fresh)
+	shown := quote.Text(fresh)
 	if endsLine {
 		shown += "\r\n"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 func (p *program) logCommand() *cli.Command {
@@ -27,7 +28,7 @@ func (p *program) logCommand() *cli.Command {
 }
 
 func (p *program) log(c *cli.Context) error {
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}
@@ -86,6 +87,12 @@ func (o *output) printApplications(applications []listedApplication) {
 		if origin != "" {
 			o.printf("    %s\n", origin)
 		}
+		if application.Prompt != "" {
+			o.printf("    prompt: %s\n", quote.Text(application.Prompt))
+		}
+		if application.Source == gitfs.FromShell {
+			o.printf("    %s\n", describeCommand(application.Application))
+		}
 		if application.Diff != nil {
 			o.printDiff(*application.Diff)
 			continue
@@ -102,7 +109,7 @@ func describeState(application gitfs.Application) string {
 	if application.Undoes != 0 {
 		state = fmt.Sprintf("undo of %d", application.Undoes)
 		if len(application.Undone) > 0 {
-			state = "undo of " + nameApplications(application.Undone)
+			state = "undo of " + quote.Applications(application.Undone)
 		}
 		if application.State == gitfs.Undone {
 			state += ", undone"
@@ -121,10 +128,19 @@ func describeOrigin(application gitfs.Application) string {
 		parts = append(parts, fmt.Sprint("turn ", application.Turn))
 	}
 	if application.Label != "" {
-		parts = append(parts, "label "+printable(application.Label))
+		parts = append(parts, "label "+quote.Text(application.Label))
 	}
 	if application.Model != "" {
-		parts = append(parts, "model "+printable(application.Model))
+		parts = append(parts, "model "+quote.Text(application.Model))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// describeCommand is for an application that a shell command has made.
+func describeCommand(application gitfs.Application) string {
+	command := quote.Text(quote.FirstLine(application.Command))
+	if application.Unsure {
+		return "unsure, made during: " + command
+	}
+	return "command: " + command
 }

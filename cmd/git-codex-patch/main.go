@@ -40,8 +40,11 @@ type program struct {
 
 // run carries out a whole command line and returns the exit status.
 func run(args []string) int {
-	p := &program{out: newOutput(), repository: sync.OnceValues(openRepository)}
 	delayFirstCollection()
+	if isCodexHook(args) {
+		return runCodexHook()
+	}
+	p := &program{out: newOutput(), repository: sync.OnceValues(openRepository)}
 
 	var err error
 	if isCalledAsApplyPatch(args[0]) {
@@ -134,6 +137,18 @@ func (p *program) open() (*gitfs.Repository, error) {
 	p.out.chooseColours(repo.Config)
 	return repo, nil
 }
+
+// openRecord is open for a command that goes by the record. That lacks an agent's last patch if the agent has been killed since.
+func (p *program) openRecord() (*gitfs.Repository, error) {
+	repo, err := p.open()
+	if err == nil {
+		settleAgents(repo)
+	}
+	return repo, err
+}
+
+// settleAgents may fail, as in a sandbox that cannot write to the git directory. The hook's next event then does its work.
+func settleAgents(repo *gitfs.Repository) { _ = repo.SettleAgents(context.Background()) }
 
 // delayFirstCollection lets a small run end without collecting garbage. After
 // the first collection the heap is kept close to what is live, which is mostly file contents.

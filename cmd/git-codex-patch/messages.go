@@ -67,52 +67,12 @@ func (o *output) warnUnstaged(r *report) {
 
 // printError labels the first line of a failure, indents its details, and ends with its hint.
 func (o *output) printError(failure *patch.Error) {
-	headline, details, hasDetails := strings.Cut(failure.Error(), "\n")
+	headline, details := quote.Failure(failure)
 	o.say(labelError, headline)
-	if hasDetails {
-		o.say(noLabel, "  "+strings.ReplaceAll(details, "\n", "\n  "))
-	}
-	if failure.NearestLine > 0 && failure.Code == patch.CodeNotFound {
-		o.say(noLabel, fmt.Sprintf("  the nearest place is %s:%d", quote.Path(failure.Path), failure.NearestLine))
-	}
-	if failure.Mismatch != nil {
-		o.printMismatch(failure.Mismatch)
+	for _, detail := range details {
+		o.say(noLabel, "  "+detail)
 	}
 	o.printHint(failure.Hint)
-}
-
-// printMismatch shows the patch's line above the file's, lined up so that the difference stands out.
-func (o *output) printMismatch(mismatch *patch.Mismatch) {
-	expectedTitle := fmt.Sprintf("expected (patch line %d)", mismatch.PatchLine)
-	expected := "|" + trimToDifference(mismatch.Expected, mismatch.Actual)
-	actualTitle := fmt.Sprintf("actual (file line %d)", mismatch.FileLine)
-	actual := "|" + trimToDifference(mismatch.Actual, mismatch.Expected)
-	if mismatch.FileLine == 0 {
-		actualTitle = "actual"
-		actual = "the edge of the file"
-	}
-	width := max(len(expectedTitle), len(actualTitle))
-	o.say(noLabel, fmt.Sprintf("  %-*s %s", width, expectedTitle, expected))
-	o.say(noLabel, fmt.Sprintf("  %-*s %s", width, actualTitle, actual))
-}
-
-// trimToDifference cuts a very long line down to the part where it starts to differ from other.
-func trimToDifference(line, other string) string {
-	const (
-		bytesBefore = 200
-		bytesAfter  = 400
-	)
-	same := 0
-	for same < min(len(line), len(other)) && line[same] == other[same] {
-		same++
-	}
-	if same+bytesAfter < len(line) {
-		line = line[:same+bytesAfter] + "..."
-	}
-	if same > bytesBefore {
-		line = "..." + line[same-bytesBefore:]
-	}
-	return line
 }
 
 // printHint gives no label to what follows a blank line, since that is for pasting into a file.

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 // output owns all that the program prints. The result goes to standard output (results.go);
@@ -71,7 +72,7 @@ func (o *output) say(kind label, message string) {
 		prefix = o.stderr.paint(kind.colour(), string(kind)+":") + " "
 	}
 	for line := range strings.SplitSeq(message, "\n") {
-		_, _ = o.stderr.buffer.WriteString(prefix + printable(line) + "\n")
+		_, _ = o.stderr.buffer.WriteString(prefix + quote.Text(line) + "\n")
 	}
 }
 

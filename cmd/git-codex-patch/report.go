@@ -42,6 +42,7 @@ type report struct {
 	TakenBack []string            `json:"takenBack,omitempty"` // undo: the commits taken back
 	Edits     *[]gitfs.Edit       `json:"edits,omitempty"`     // forget
 	Hook      *hooks.Installation `json:"hook,omitempty"`      // hook install and uninstall
+	CodexHook *hooks.CodexState   `json:"codexHook,omitempty"` // status
 
 	// Each of these has its own form of the key "applications", which encode adds.
 	pending *gitfs.Status       // status

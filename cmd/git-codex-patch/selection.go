@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -103,34 +102,6 @@ func hintForBadID(word string) string {
 func selectsEverything(selection gitfs.Selection) bool {
 	namesApplications := len(selection.IDs) > 0 || selection.Turn != 0 || selection.Label != ""
 	return !namesApplications && len(selection.Pathspecs) == 0
-}
-
-// idWords spells ascending ids as a selection takes them, such as "1..4", "7", "8".
-func idWords(ids []int) []string {
-	const shortestRange = 3
-	var words []string
-	for len(ids) > 0 {
-		run := 1
-		for run < len(ids) && ids[run] == ids[0]+run {
-			run++
-		}
-		if run < shortestRange {
-			words = append(words, strconv.Itoa(ids[0]))
-			ids = ids[1:]
-			continue
-		}
-		words = append(words, fmt.Sprint(ids[0], rangeSeparator, ids[run-1]))
-		ids = ids[run:]
-	}
-	return words
-}
-
-// nameApplications gives "application 3" or "applications 1..4, 7".
-func nameApplications(ids []int) string {
-	if len(ids) == 1 {
-		return fmt.Sprint("application ", ids[0])
-	}
-	return "applications " + strings.Join(idWords(ids), ", ")
 }
 
 // applicationsOf returns the ids of those that made the edits, in ascending order.

@@ -15,7 +15,7 @@ func (p *program) showCommand() *cli.Command {
 		Usage:     "show the edits as a git diff; by default all that commit would take",
 		ArgsUsage: selectionUsage,
 		Action:    p.show,
-		Flags:     slices.Concat(diffFlags(), selectionFlags(), rewriteFlags(), stageFlags(), reportFlags()),
+		Flags:     slices.Concat(diffFlags(), selectionFlags(), []cli.Flag{unsureFlag()}, rewriteFlags(), stageFlags(), reportFlags()),
 	}
 }
 
@@ -24,7 +24,11 @@ func (p *program) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	repo, err := p.open()
+	repo, err := p.openRecord()
+	if err != nil {
+		return err
+	}
+	selection.Unsure, err = unsureChoice(c, repo.Config)
 	if err != nil {
 		return err
 	}

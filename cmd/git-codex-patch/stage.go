@@ -16,6 +16,7 @@ func (p *program) stageCommand() *cli.Command {
 		Action:    p.stage,
 		Flags: slices.Concat([]cli.Flag{
 			chooseFlag(),
+			unsureFlag(),
 			forceFlag("stage an application that stopped halfway too"),
 		}, selectionFlags(), rewriteFlags(), stageFlags(), reportFlags()),
 	}
@@ -26,7 +27,7 @@ func (p *program) stage(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}

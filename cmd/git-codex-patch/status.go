@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/hooks"
 )
 
 func (p *program) statusCommand() *cli.Command {
@@ -19,7 +20,7 @@ func (p *program) statusCommand() *cli.Command {
 }
 
 func (p *program) status(c *cli.Context) error {
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}
@@ -28,35 +29,40 @@ func (p *program) status(c *cli.Context) error {
 		return err
 	}
 	p.out.report.Notes = append(p.out.report.Notes, pending.Notes...)
+	hook := hooks.StateOfCodex(repo)
 	if p.out.json {
 		p.out.report.pending = pending
+		p.out.report.CodexHook = &hook
 		return nil
 	}
 	p.out.page(repo.Config)
 	screen := statusScreen{stream: &p.out.stdout, width: screenWidth(), here: currentFolder(repo.Root())}
-	screen.print(pending)
+	screen.unsure, _ = repo.Config.Unsure() // a bad value is for the commands that act on it to refuse
+	screen.print(pending, hook)
 	return nil
 }
 
 // statusScreen lays out the status. Each of its parts has a file: status_decisions.go, status_work.go,
-// status_files.go and status_next.go. Each folds its list, so that the whole stays within a few screens.
+// status_files.go, status_hook.go and status_next.go. Each folds its list, so that the whole stays within a few screens.
 type statusScreen struct {
 	*stream
-	width int
-	here  folder // paths are shown from here, as in git status
+	width  int
+	here   folder             // paths are shown from here, as in git status
+	unsure gitfs.UnsureChoice // as the setting has it
 }
 
-func (s *statusScreen) print(pending *gitfs.Status) {
+func (s *statusScreen) print(pending *gitfs.Status, hook hooks.CodexState) {
 	files, ignored := sortFiles(pending.Files)
 	applications := withoutIgnoredWork(pending.Applications, ignored)
 	groups := groupApplications(applications)
-	decisions := s.findDecisions(pending)
+	decisions := append(s.aboutUnsure(applications), s.findDecisions(pending)...)
 
 	s.printHeadline(len(applications), files)
 	s.printDecisions(decisions) // before the lists, since a pager opens at the top
 	s.printWork(groups)
 	s.printFiles(files)
 	s.printUnclaimed(pending.Others, ignored)
+	s.printHook(hook)
 	s.printHeading("Next")
 	s.printSteps("  ", s.nextSteps(groups, files, decisions))
 }

@@ -24,6 +24,7 @@ type obstacle int
 
 const (
 	noObstacle         obstacle = iota // the commit goes ahead
+	unsureObstacle                     // --unsure or --no-unsure gets past it
 	rewriteObstacle                    // --as-applied or --with-edits gets past it
 	fileObstacle                       // leaving the file out gets past it
 	applicationStopped                 // the application must be finished, undone or forced
@@ -72,6 +73,38 @@ func (s *statusScreen) findDecisions(pending *gitfs.Status) []decision {
 	return append(blocking, others...)
 }
 
+// aboutUnsure makes one decision of all the changes that may be the user's, or none if there are none or the setting has made it.
+func (s *statusScreen) aboutUnsure(applications []gitfs.PendingApplication) []decision {
+	const mostCommands = 3
+	var unsure group
+	for _, application := range applications {
+		if application.Unsure && len(application.Paths) > 0 {
+			unsure = append(unsure, application)
+		}
+	}
+	if len(unsure) == 0 || s.unsure != gitfs.AskAboutUnsure {
+		return nil
+	}
+
+	about := decision{obstacle: unsureObstacle, problem: "unsure: changed while a command of the agent's ran, perhaps by you"}
+	for _, application := range unsure[:min(len(unsure), mostCommands)] {
+		command := fmt.Sprint(application.ID, ", during: ", quote.Text(quote.FirstLine(application.Command)))
+		files := fitFiles(s.here.names(application.Paths), s.width-len(decisionIndent+columnGap))
+		about.details = append(about.details, quote.Clip(command, s.width-len(decisionIndent)), columnGap+files)
+	}
+	if hidden := len(unsure) - mostCommands; hidden > 0 {
+		about.details = append(about.details, "and "+plural(hidden, "more command"))
+	}
+	ids := quote.IDs(unsure.ids())
+	about.steps = []step{
+		{"see them", toolCommandLine(append([]string{"show"}, ids...))},
+		{"commit them too", toolCommandLine([]string{"commit", "--unsure"})},
+		{"commit the rest", toolCommandLine([]string{"commit", "--no-unsure"})},
+		{"make them yours", toolCommandLine(append([]string{"forget"}, ids...))},
+	}
+	return []decision{about}
+}
+
 func (s *statusScreen) aboutStopped(application gitfs.PendingApplication) decision {
 	id := strconv.Itoa(application.ID)
 	problem := "application " + id + " stopped before it reached "
@@ -90,7 +123,7 @@ func (s *statusScreen) aboutUnreadable(file gitfs.FileStatus) decision {
 	return decision{
 		obstacle: fileObstacle,
 		problem:  s.here.name(file.Path) + ": its edits cannot be read",
-		details:  []string{printable(file.Problem)},
+		details:  []string{quote.Text(file.Problem)},
 		steps:    []step{s.forgetStep(file, file.Applications)},
 	}
 }
@@ -122,7 +155,7 @@ func (s *statusScreen) aboutRewritten(file gitfs.FileStatus) decision {
 	}
 	return decision{
 		obstacle: rewriteObstacle,
-		problem:  s.here.name(file.Path) + ": lines of " + nameApplications(ids) + " have been rewritten",
+		problem:  s.here.name(file.Path) + ": lines of " + quote.Applications(ids) + " have been rewritten",
 		details:  details,
 		steps: []step{
 			s.fileStep("take the patch's", file, "commit", "--as-applied"),
@@ -143,14 +176,14 @@ func titleOfRewrite(edit gitfs.Edit) string {
 func (s *statusScreen) aboutOnlyStaged(file gitfs.FileStatus) decision {
 	return decision{
 		obstacle: noObstacle,
-		problem:  s.here.name(file.Path) + ": lines of " + nameApplications(file.OnlyStaged) + " are only in the index",
+		problem:  s.here.name(file.Path) + ": lines of " + quote.Applications(file.OnlyStaged) + " are only in the index",
 		details:  []string{"They are gone from the file, but 'git commit' would still take them."},
-		steps:    []step{s.fileStep("unstage them", file, append([]string{"stage"}, idWords(file.OnlyStaged)...)...)},
+		steps:    []step{s.fileStep("unstage them", file, append([]string{"stage"}, quote.IDs(file.OnlyStaged)...)...)},
 	}
 }
 
 func (s *statusScreen) forgetStep(file gitfs.FileStatus, ids []int) step {
-	return s.fileStep("make it yours", file, append([]string{"forget"}, idWords(ids)...)...)
+	return s.fileStep("make it yours", file, append([]string{"forget"}, quote.IDs(ids)...)...)
 }
 
 func (s *statusScreen) fileStep(purpose string, file gitfs.FileStatus, words ...string) step {
@@ -173,7 +206,7 @@ func (s *statusScreen) excerpt(title string, shade colour, text string) []string
 		start := title + padding(title, titleWidth) + " | "
 		// Indentation is dropped, and a tab within the line would be wider than it counts.
 		line = strings.ReplaceAll(strings.TrimSpace(printableLine(line)), "\t", " ")
-		excerpt = append(excerpt, start+s.paint(shade, clip(line, s.width-len(decisionIndent+start+more)))+more)
+		excerpt = append(excerpt, start+s.paint(shade, quote.Clip(line, s.width-len(decisionIndent+start+more)))+more)
 		title = ""
 	}
 	return excerpt

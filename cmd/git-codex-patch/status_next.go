@@ -58,17 +58,21 @@ func (s *statusScreen) nextSteps(groups []group, files []gitfs.FileStatus, decis
 	return append(steps, undoSteps(newest)...)
 }
 
-// undoSteps go by id, since a turn or a label may also have applications that are committed.
+// undoSteps go by id, since a turn or a label may also have applications that are committed. They leave what may be the user's.
 func undoSteps(newest group) []step {
 	name := newest.name()
-	if len(idWords(newest.ids())) > mostArguments {
+	newest = slices.DeleteFunc(slices.Clone(newest), func(a gitfs.PendingApplication) bool { return a.Unsure })
+	if len(newest) == 0 {
+		return nil
+	}
+	if len(quote.IDs(newest.ids())) > mostArguments {
 		newest = newest[len(newest)-1:]
-		name = nameApplications(newest.ids())
+		name = quote.Applications(newest.ids())
 	}
 	if slices.ContainsFunc(newest, func(a gitfs.PendingApplication) bool { return a.State == gitfs.Rewritten }) {
 		return nil
 	}
-	return []step{{"undo " + name, toolCommandLine(append([]string{"undo"}, idWords(newest.ids())...))}}
+	return []step{{"undo " + name, toolCommandLine(append([]string{"undo"}, quote.IDs(newest.ids())...))}}
 }
 
 // unhinderedSteps name the oldest group for a partial commit, since a later one may build on it.
@@ -85,7 +89,7 @@ func unhinderedSteps(groups []group, files []gitfs.FileStatus) []step {
 
 // stepsPast are the ways to commit without settling the decisions one by one.
 func (s *statusScreen) stepsPast(worst obstacle, files []gitfs.FileStatus) []step {
-	if worst == applicationStopped {
+	if worst == applicationStopped || worst == unsureObstacle {
 		return nil
 	}
 	var steps []step
@@ -111,9 +115,9 @@ func (g group) name() string {
 	case g[0].Turn != 0:
 		return fmt.Sprint("turn ", g[0].Turn)
 	case g[0].Label != "":
-		return "label " + clip(printable(g[0].Label), widestIDs)
+		return "label " + quote.Clip(quote.Text(g[0].Label), widestIDs)
 	default:
-		return nameApplications(g.ids())
+		return quote.Applications(g.ids())
 	}
 }
 
@@ -139,6 +143,6 @@ func (g group) selection(all []group) []string {
 	case g[0].Label != "" && sameLabel == 1:
 		return []string{"--label", quote.Word(g[0].Label)}
 	default:
-		return idWords(g.ids())
+		return quote.IDs(g.ids())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"git-codex-patch/gitfs"
 	"git-codex-patch/gitfs/gittest"
 	"git-codex-patch/gitfs/quote"
+	"git-codex-patch/hooks"
 	"git-codex-patch/patch"
 )
 
@@ -17,7 +18,7 @@ const testWidth = 80
 func renderStatus(t *testing.T, pending *gitfs.Status) string {
 	var text strings.Builder
 	screen := statusScreen{stream: &stream{buffer: bufio.NewWriter(&text)}, width: testWidth, here: topFolder}
-	screen.print(pending)
+	screen.print(pending, hooks.CodexState{})
 	gittest.Must(t, screen.buffer.Flush())
 	return text.String()
 }
@@ -123,7 +124,7 @@ func TestAQuotedWordComesBackFromTheShell(t *testing.T) {
 	r := gittest.Folder(t)
 	for _, word := range []string{"", "plain", "a b", "it's", "$HOME `x` !!", "~", "a\nb\t'\\", "\xff\x1b1", "é"} {
 		quoted := quote.Word(word)
-		gittest.Equal(t, "as shown", printable(quoted), quoted)
+		gittest.Equal(t, "as shown", quote.Text(quoted), quoted)
 		gittest.Equal(t, quoted, r.Run(r.Command("bash", "-c", "printf %s "+quoted)), word)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 const (
@@ -59,7 +60,7 @@ func (g group) origin() gitfs.Application {
 			models = append(models, application.Model)
 		}
 	}
-	return gitfs.Application{Turn: g[0].Turn, Label: printable(g[0].Label), Model: strings.Join(models, " and ")}
+	return gitfs.Application{Turn: g[0].Turn, Label: quote.Text(g[0].Label), Model: strings.Join(models, " and ")}
 }
 
 // groupHeading gives "Turn 2, label login, model gpt-5". A long label gives way to the rest.
@@ -71,13 +72,14 @@ func groupHeading(origin, above gitfs.Application, width int) string {
 		return fmt.Sprint("Turn ", origin.Turn, ", same label and model")
 	}
 	excess := widthOf(describeOrigin(origin)) - width
-	origin.Label = clip(origin.Label, max(shortestLabel, widthOf(origin.Label)-excess))
+	origin.Label = quote.Clip(origin.Label, max(shortestLabel, widthOf(origin.Label)-excess))
 	return capitalise(describeOrigin(origin))
 }
 
 // workRow is a line about one application, or about several that are folded together.
 type workRow struct {
 	heading string // goes above it, if it is the first of a group
+	prompt  string // goes below the heading
 	name    string
 	counts  lineCounts
 	paths   []string
@@ -85,12 +87,14 @@ type workRow struct {
 }
 
 func newWorkRow(applications group) workRow {
-	row := workRow{name: "  " + clip(strings.Join(idWords(applications.ids()), " "), widestIDs)}
+	row := workRow{name: "  " + quote.Clip(strings.Join(quote.IDs(applications.ids()), " "), widestIDs)}
 	for _, application := range applications {
 		row.counts.added += application.Added
 		row.counts.removed += application.Removed
 		row.paths = append(row.paths, application.Paths...)
 		switch {
+		case application.Unsure:
+			row.remarks = append(row.remarks, "unsure")
 		case application.State == gitfs.Rewritten, application.State == gitfs.Stopped:
 			row.remarks = append(row.remarks, string(application.State))
 		case len(application.Paths) == 0:
@@ -149,6 +153,7 @@ func rowsOfGroup(applications group, heading string, firstWithOwnRow int) []work
 		rows = slices.Insert(rows, 0, newWorkRow(folded))
 	}
 	rows[0].heading = heading
+	rows[0].prompt = applications[0].Prompt
 	return rows
 }
 
@@ -170,6 +175,9 @@ func (s *statusScreen) printWork(groups []group) {
 	for _, row := range rows {
 		if row.heading != "" {
 			s.printf("%s\n", s.paint(bold, row.heading))
+		}
+		if row.prompt != "" {
+			s.printf("%s\n", quote.Clip("  > "+quote.Text(row.prompt), s.width))
 		}
 		name := s.paint(yellow, row.name) + padding(row.name, nameWidth)
 		counts := s.paintCounts(row.counts) + padding(row.counts.String(), countsWidth)

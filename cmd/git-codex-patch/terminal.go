@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 // stream is standard output or standard error.
@@ -77,29 +76,7 @@ func (s *stream) paint(shade colour, text string) string {
 	return "\x1b[" + string(shade) + "m" + text + "\x1b[m"
 }
 
-// printableLine is printable for a line of a file, less its line ending.
+// printableLine is quote.Text for a line of a file, less its line ending.
 func printableLine(line string) string {
-	return printable(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-}
-
-// printable escapes what a terminal would act on or hide: control and formatting
-// characters, and bytes that are not UTF-8. Tabs stay, so that a line can be copied.
-func printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		character, size := utf8.DecodeRuneInString(text)
-		isPlainASCII := character >= ' ' && character <= '~'
-		switch {
-		case isPlainASCII || character == '\t':
-			out.WriteByte(text[0])
-		case size == 1: // an ASCII control, or a byte that is not UTF-8
-			fmt.Fprintf(&out, `\x%02x`, text[0])
-		case !unicode.IsGraphic(character):
-			fmt.Fprintf(&out, `\u%04x`, character)
-		default:
-			out.WriteRune(character)
-		}
-		text = text[size:]
-	}
-	return out.String()
+	return quote.Text(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 }

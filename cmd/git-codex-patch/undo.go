@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/gitfs/quote"
 )
 
 func (p *program) undoCommand() *cli.Command {
@@ -17,6 +18,7 @@ func (p *program) undoCommand() *cli.Command {
 		Action:    p.undo,
 		Flags: slices.Concat([]cli.Flag{
 			chooseFlag(),
+			unsureFlag(),
 			&cli.BoolFlag{Name: "dry-run", Usage: "report what would happen, and change nothing"},
 			forceFlag("give up what has been written over the edits"),
 		}, selectionFlags(), reportFlags()),
@@ -28,7 +30,7 @@ func (p *program) undo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	repo, err := p.open()
+	repo, err := p.openRecord()
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func aboutCommits(verb string, commits []string) []string {
 
 // nameUndone says what an undo takes back, and gives the pronoun for that.
 func nameUndone(result *gitfs.UndoResult, selection gitfs.Selection) (name, pronoun string) {
-	name = nameApplications(result.Applications)
+	name = quote.Applications(result.Applications)
 	switch {
 	case len(selection.Pathspecs) > 0 || selection.Edits != nil:
 		return "the selected edits of " + name, "them"

@@ -49,7 +49,7 @@ func Main(m *testing.M) {
 func isolateEnvironment() {
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if strings.HasPrefix(name, "GIT_") || name == "XDG_CONFIG_HOME" || name == "NO_COLOR" {
+		if strings.HasPrefix(name, "GIT_") || name == "XDG_CONFIG_HOME" || name == "NO_COLOR" || name == "CODEX_HOME" {
 			_ = os.Unsetenv(name)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package quote words paths for people to read. It serves this module and is not part of the public API.
+// Package quote words paths, text and failures for people to read. It serves this module and is not part of the public API.
 package quote
 
 import (
@@ -39,6 +39,15 @@ func Path(name string) string {
 		return name
 	}
 	return `"` + string(escaped) + `"`
+}
+
+// Paths is [Path] for each of names.
+func Paths(names []string) []string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = Path(name)
+	}
+	return quoted
 }
 
 // List joins paths with commas. Of a long list it names the first few, and counts the rest.

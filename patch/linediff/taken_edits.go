@@ -1,6 +1,7 @@
 package linediff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,13 +55,16 @@ func wordsOf(text string) string {
 	}, text)
 }
 
+// Words returns the runs of letters and digits in text, in lower case.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
 // HaveSameWords reports whether two texts differ only as a formatter's work does: in spaces, signs and the order of words.
 func HaveSameWords(one, other *fsfile.File) bool {
 	sortedWords := func(file *fsfile.File) []string {
 		text, _ := file.Text() // HasRuns has read it
-		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		slices.Sort(words)
-		return words
+		return slices.Sorted(slices.Values(Words(text)))
 	}
 	return HasRuns(one) && HasRuns(other) && slices.Equal(sortedWords(one), sortedWords(other))
 }
@@ -100,8 +104,8 @@ func anyCollides(edits, changes []rewrite) bool {
 
 // anyLineAddedByBoth finds an edit that was moved elsewhere, as when imports are sorted.
 func anyLineAddedByBoth(edits, changes []rewrite) bool {
-	edited := netLines(edits)
-	for words, count := range netLines(changes) {
+	edited := netLines(edits, wordsOf)
+	for words, count := range netLines(changes, wordsOf) {
 		if words != "" && count > 0 && edited[words] > 0 {
 			return true
 		}
@@ -109,16 +113,41 @@ func anyLineAddedByBoth(edits, changes []rewrite) bool {
 	return false
 }
 
-// netLines counts, by their words, the lines that rewrites add less those that they remove.
-func netLines(rewrites []rewrite) map[string]int {
+// netLines counts, by a key, the lines that rewrites add less those that they remove.
+func netLines(rewrites []rewrite, keyOf func(line string) string) map[string]int {
 	counts := map[string]int{}
 	for _, r := range rewrites {
 		for line := range strings.Lines(r.updated) {
-			counts[wordsOf(line)]++
+			counts[keyOf(line)]++
 		}
 		for line := range strings.Lines(r.old) {
-			counts[wordsOf(line)]--
+			counts[keyOf(line)]--
 		}
 	}
 	return counts
+}
+
+// HasMostEdits reports whether candidate has gained and lost most of the lines that edited has, both against
+// base, whatever else has happened to it. base may be nil. It is true if edited has the very lines of base.
+func HasMostEdits(base, edited, candidate *fsfile.File) bool {
+	if edited.Equal(candidate) {
+		return true
+	}
+	if !HasRuns(edited) || !HasRuns(candidate) {
+		return false
+	}
+	edits, editsErr := rewritesOf(base, edited)
+	changes, changesErr := rewritesOf(base, candidate)
+	if editsErr != nil || changesErr != nil {
+		return false
+	}
+	withoutEnding := func(line string) string { return strings.TrimRight(line, "\r\n") }
+	actual := netLines(changes, withoutEnding)
+	planned, made := 0, 0
+	for line, count := range netLines(edits, withoutEnding) {
+		sign := cmp.Compare(count, 0)
+		planned += sign * count
+		made += max(0, min(sign*count, sign*actual[line]))
+	}
+	return 2*made > planned || edited.Equal(base)
 }

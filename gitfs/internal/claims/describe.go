@@ -157,6 +157,19 @@ func (f *File) HasOwnLines() bool {
 	})
 }
 
+// Owners returns, for each line of the worktree's file, the pending edit that has added it, or nil.
+func (f *File) Owners() []*Edit {
+	owners := []*Edit{}
+	for _, l := range heldBy(f.weave.lines, Worktree) {
+		owner := l.addedBy
+		if owner != nil && !owner.IsPending() {
+			owner = nil
+		}
+		owners = append(owners, slices.Repeat([]*Edit{owner}, l.count())...)
+	}
+	return owners
+}
+
 // IsRemoval reports whether the worktree has no line of the edit's: it added none, or later edits have removed them.
 func (e *Edit) IsRemoval() bool { return e.Op != patch.Move && !e.presence[Worktree].hasSign }
 

@@ -23,6 +23,7 @@ const (
 	Stopped       patch.Code = "stopped"         // an application is half done
 	Rewritten     patch.Code = "rewritten"       // something else stands where an edit's lines were
 	Depends       patch.Code = "depends"         // an edit cannot go without another that is not selected
+	Unsure        patch.Code = "unsure"          // selected changes may be the user's own
 	NoSuchEdits   patch.Code = "no-such-edits"   // the selection names what is not recorded
 	NothingToUndo patch.Code = "nothing-to-undo" // no such application, or it is undone
 	Conflict      patch.Code = "conflict"        // later edits overlap what undo would restore

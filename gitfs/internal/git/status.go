@@ -17,9 +17,25 @@ func (c Client) ChangedPaths(ctx context.Context) (map[string]bool, error) {
 	return changed, err
 }
 
-// UntrackedPaths lists the files that are neither tracked nor ignored.
-func (c Client) UntrackedPaths(ctx context.Context) ([]string, error) {
-	listing, err := c.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+// UnstagedPaths lists the paths at which the worktree is not as the index has it. A folder with only untracked files is listed
+// as one, with a slash at its end: that is what git's untracked cache can answer. Submodules are left out.
+func (c Client) UnstagedPaths(ctx context.Context) (paths []string, err error) {
+	listing, err := c.run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all")
+	for _, line := range splitAtNUL(listing) {
+		if isOnlyStaged := line[1] == ' '; !isOnlyStaged {
+			paths = append(paths, line[len("XY "):])
+		}
+	}
+	return paths, err
+}
+
+// UntrackedPaths lists the files that are neither tracked nor ignored, in the given folders or else in all.
+func (c Client) UntrackedPaths(ctx context.Context, folders ...string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--"}
+	for _, folder := range folders {
+		args = append(args, ":(literal)"+folder)
+	}
+	listing, err := c.run(ctx, args...)
 	return splitAtNUL(listing), err
 }
 

@@ -104,11 +104,13 @@ func (j Journal) neededWithout(expired []Ref) func(id int) bool {
 }
 
 // RemoveAbandoned removes whatever in dir has not changed for a day.
-func RemoveAbandoned(dir string) {
+func RemoveAbandoned(dir string) { removeOlderThan(day, dir) }
+
+func removeOlderThan(age time.Duration, dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
-		if ageOf(name) > day {
+		if ageOf(name) > age {
 			_ = os.RemoveAll(name)
 		}
 	}

@@ -64,6 +64,14 @@ type Record struct {
 	Turn int `json:"turn,omitempty"`
 	// Model names the model that wrote the patch, if that is known. It is stored as Label is.
 	Model string `json:"-"`
+	// Prompt is the first line of what the user asked for in that turn.
+	Prompt Path `json:"prompt,omitempty"`
+	// Command is the start of the shell command that made the change. It is empty for a patch.
+	Command Path `json:"command,omitempty"`
+	// Unsure is set if the change was made while Command ran, but not plainly by it.
+	Unsure bool `json:"unsure,omitempty"`
+	// Call is set only while the record is expected.
+	Call *Call `json:"call,omitempty"`
 
 	journal    Journal // holds the records that its chains lead to
 	name       string  // of the file

@@ -2,13 +2,11 @@ package record
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
 
 	"git-codex-patch/gitfs/internal/home"
-	"git-codex-patch/gitfs/internal/osfile"
 )
 
 // Seen is what the last look at all applications has found. It spares the next look the records that are done
@@ -47,20 +45,4 @@ func (j Journal) Seen() Seen {
 }
 
 // SaveSeen needs no lock: of two runs that save at once, one wins whole, and either's findings were true.
-func (j Journal) SaveSeen(seen Seen) error {
-	data, err := json.Marshal(seen)
-	if err != nil {
-		return err
-	}
-	draft := j.seenName() + "." + strconv.Itoa(os.Getpid())
-	file, err := home.Create(draft, os.O_WRONLY|os.O_EXCL)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft) }()
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return osfile.Rename(draft, j.seenName())
-}
+func (j Journal) SaveSeen(seen Seen) error { return home.SaveJSON(j.seenName(), seen) }

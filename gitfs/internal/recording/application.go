@@ -25,8 +25,8 @@ type Application struct {
 
 // Origin is where a patch came from, as package gitfs describes it.
 type Origin struct {
-	// Label, TurnKey and Model may each be empty.
-	Label, TurnKey, Model string
+	// Each may be empty.
+	Label, TurnKey, Model, Prompt string
 }
 
 // NoteOrigin puts origin in rec, with the number of its turn. It needs the worktree's lock.
@@ -38,6 +38,7 @@ func (r *Recorder) NoteOrigin(rec *record.Record, origin Origin) error {
 	rec.Label = origin.Label
 	rec.Turn = turn
 	rec.Model = origin.Model
+	rec.Prompt = record.Path(origin.Prompt)
 	return nil
 }
 

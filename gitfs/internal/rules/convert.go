@@ -2,9 +2,11 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"git-codex-patch/gitfs/internal/blobs"
 	"git-codex-patch/gitfs/internal/git"
@@ -118,6 +120,48 @@ func (c *Converter) ToWorktreeForm(ctx context.Context, path string, entry *git.
 		return blob, nil
 	}
 	return checkedOut, nil
+}
+
+// AsLastSeen returns the file that was at path when git last found it to be as entry has it. That file has
+// since been replaced by now, which may be nil, and from which it takes the permissions that git does not keep.
+func (c *Converter) AsLastSeen(ctx context.Context, path string, entry *git.Entry, now *fsfile.File) (*fsfile.File, error) {
+	file, err := c.ToWorktreeForm(ctx, path, entry, now)
+	if err != nil {
+		return nil, err
+	}
+	file, err = c.withEndingsLastSeen(ctx, path, entry, file, now)
+	if err != nil || file.IsLink() {
+		return file, err
+	}
+	if now != nil && !now.IsLink() && now.IsExecutable() == file.IsExecutable() {
+		file = file.WithMode(now.Mode)
+		file.Access = now.Access
+	}
+	return file, nil
+}
+
+// withEndingsLastSeen is needed because git takes a text file for clean with either kind of line
+// ending. It goes by the size that the index remembers, or else by the file that is there now.
+func (c *Converter) withEndingsLastSeen(ctx context.Context, path string, entry *git.Entry, blob, now *fsfile.File) (*fsfile.File, error) {
+	hasSize := func(file *fsfile.File) bool { return entry.Stat != nil && entry.Stat.Size == uint32(file.Size()) }
+	if hasSize(blob) || !linediff.HasRuns(blob) || mayContain(blob, "\r\n") {
+		return blob, nil
+	}
+	conversion, err := c.Conversion(ctx, path, fsfile.NewText(0, "\r\n"))
+	if err != nil || conversion != LineEndings {
+		return blob, err
+	}
+	text, _ := blob.Text() // HasRuns has read it
+	withCRLF := fsfile.NewText(blob.Mode, strings.ReplaceAll(text, "\n", "\r\n"))
+	switch {
+	case hasSize(withCRLF):
+		return withCRLF, nil
+	case !linediff.HasRuns(now):
+		return cmp.Or(c.rules.checkedOut(ctx, path, entry), blob), nil
+	case mayContain(now, "\r\n"):
+		return withCRLF, nil
+	}
+	return blob, nil
 }
 
 // checkedOut returns entry as git would write it at path. It returns nil if a

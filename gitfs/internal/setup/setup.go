@@ -22,6 +22,17 @@ func Find(ctx context.Context, dir string) (git.Location, git.Config, error) {
 	return askGit(ctx, dir)
 }
 
+// GuessGitDir returns the git directory that the nearest .git above dir leads to, or "" if there is none. It
+// starts no git and reads no configuration, so it serves only to tell that there is nothing to do.
+func GuessGitDir(dir string) string {
+	top, found := nearestWorktree(dir)
+	if !found {
+		return ""
+	}
+	gitDir, _ := gitDirOf(top)
+	return gitDir
+}
+
 // askGit runs its two gits side by side.
 func askGit(ctx context.Context, dir string) (git.Location, git.Config, error) {
 	client := git.Client{Dir: dir}

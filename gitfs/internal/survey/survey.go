@@ -16,6 +16,7 @@ import (
 	"git-codex-patch/gitfs/internal/refs"
 	"git-codex-patch/gitfs/internal/rootfs"
 	"git-codex-patch/gitfs/internal/rules"
+	"git-codex-patch/patch/fsfile"
 )
 
 // Surveyor looks at one worktree. It changes nothing there.
@@ -32,6 +33,14 @@ type Surveyor struct {
 	Config git.Config
 	// Git is asked about earlier commits and about files that the user has moved.
 	Git git.Client
+
+	pretended map[string]*fsfile.File // stand in for the worktree's files
+}
+
+// AsIf returns a surveyor that takes the worktree to have files, by path, in place of what it has there.
+func (s Surveyor) AsIf(files map[string]*fsfile.File) *Surveyor {
+	s.pretended = files
+	return &s
 }
 
 // Survey is the state of some applications at one moment.
@@ -102,6 +111,7 @@ func (s *Surveyor) survey(ctx context.Context, ledger *Ledger, records []*record
 	}
 	names := namesIn(steps)
 	onDisk := readWorktree(s.Worktree, names)
+	onDisk.pretend(s.pretended)
 	renamed, err := s.findRenames(ctx, ledger, steps, headTree, onDisk)
 	if err != nil {
 		return nil, err

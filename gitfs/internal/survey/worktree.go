@@ -18,21 +18,23 @@ func readWorktree(worktree *rootfs.FS, names []string) *onDisk {
 	return read
 }
 
-// add reads more paths. If that fails, it halves the list until it knows which are to blame.
+// add reads more paths.
 func (d *onDisk) add(worktree *rootfs.FS, names []string) {
-	files, err := worktree.ReadFiles(names)
-	if err != nil && len(names) > 1 {
-		d.add(worktree, names[:len(names)/2])
-		d.add(worktree, names[len(names)/2:])
-		return
-	}
+	files, errs := worktree.ReadEach(names)
 	d.names = append(d.names, names...)
 	for i, name := range names {
-		if err != nil {
-			d.errors[name] = err
-			d.files[name] = nil
-		} else {
-			d.files[name] = files[i]
+		d.files[name] = files[i]
+		if errs[i] != nil {
+			d.errors[name] = errs[i]
+		}
+	}
+}
+
+// pretend puts other files in the place of those that were read.
+func (d *onDisk) pretend(files map[string]*fsfile.File) {
+	for name, file := range files {
+		if d.has(name) {
+			d.files[name] = file
 		}
 	}
 }
