@@ -110,7 +110,7 @@ func (a *Agent) finishCommand(ctx context.Context, reader *workspace, command *w
 		command.Remove()
 		return nil, failure.Wrap(CodeGit, "list the changed files", err)
 	}
-	if len(changes.Missed) > 0 && end == reportedEnd {
+	if len(changes.Missed) > 0 {
 		const format = "not recorded, as unreadable or past the limits of %d MiB each, and %d files or %d MiB in all"
 		notes = noteAbout(fmt.Sprintf(format, watch.MostBytesInFile>>20, watch.MostFiles, watch.MostBytes>>20), quote.Paths(changes.Missed))
 	}

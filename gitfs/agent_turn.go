@@ -15,7 +15,7 @@ import (
 // Begin starts the turn, or goes on with it if the user has added to their prompt. prompt is a line that is listed with the turn's applications.
 // It returns the undos that have taken back work of this conversation, or brought it back, since its last prompt.
 func (a *Agent) Begin(ctx context.Context, prompt string) ([]Reversal, error) {
-	_, closeErr := a.closeCalls(ctx, turnWasLost, func(turnKey string) bool { return turnKey != a.origin.TurnKey })
+	closeErr := a.closeCalls(ctx, turnWasLost, func(turnKey string) bool { return turnKey != a.origin.TurnKey })
 
 	ws, err := a.lock(ctx)
 	if err != nil {
@@ -36,9 +36,9 @@ func (a *Agent) Begin(ctx context.Context, prompt string) ([]Reversal, error) {
 }
 
 // closeCalls ends those calls of the conversation that are still open, and whose turns are over.
-func (a *Agent) closeCalls(ctx context.Context, end commandEnd, isOver func(turnKey string) bool) (notes []string, err error) {
+func (a *Agent) closeCalls(ctx context.Context, end commandEnd, isOver func(turnKey string) bool) error {
 	if err := a.Settle(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	ws := a.repo.openToRead()
 	defer ws.close()
@@ -53,15 +53,14 @@ func (a *Agent) closeCalls(ctx context.Context, end commandEnd, isOver func(turn
 		if command.Origin.Label != a.origin.Label || !isOver(command.Origin.TurnKey) {
 			continue
 		}
-		more, err := a.finishCommand(ctx, ws, command, end)
-		notes = append(notes, more...)
-		if err != nil {
-			return notes, err
+		// What it has missed is not worth a word, since nobody knows that it has run.
+		if _, err := a.finishCommand(ctx, ws, command, end); err != nil {
+			return err
 		}
 	}
 	watcher.RemoveAbandoned()
 	watcher.RemoveUnusedCopies()
-	return notes, nil
+	return nil
 }
 
 // EndOptions control [Agent.End].
@@ -85,7 +84,7 @@ type EndedTurn struct {
 // End closes the calls that are still open, and stages as many of the turn's edits as can be.
 // Nothing is staged before, so that the agent's own git diff shows its work.
 func (a *Agent) End(ctx context.Context, opts EndOptions) (EndedTurn, error) {
-	if _, err := a.closeCalls(ctx, turnEnded, func(turnKey string) bool { return turnKey == a.origin.TurnKey }); err != nil {
+	if err := a.closeCalls(ctx, turnEnded, func(turnKey string) bool { return turnKey == a.origin.TurnKey }); err != nil {
 		return EndedTurn{}, err
 	}
 	journal := a.repo.journal()

@@ -40,7 +40,7 @@ const (
 // trustSteps follows the installation of the Codex hook.
 const trustSteps = `Codex skips a hook until you trust it, and again whenever its entry changes:
   1. Start codex in the project, and trust the folder if it asks.
-  2. Type /hooks, and trust each entry for 'git codex-patch hook codex'.
+  2. Trust the five entries of this hook when it asks, or type /hooks.
 After the next prompt, 'git codex-patch status' says when the hook last ran.`
 
 const (

@@ -166,3 +166,14 @@ func TestCtrlCAtAQuestionChangesNothing(t *testing.T) {
 		gittest.Same(t, command, r.State(), before)
 	}
 }
+
+func TestOnATerminalUnsureChangesAreShownAndAskedAbout(t *testing.T) {
+	gittest.Install(t)
+	for key, status := range map[string]string{"y": "M  f\nM  g\n", "n": "M  f\n M g\n", "q": " M f\n M g\n"} {
+		r := gittest.New(t, gittest.Files{"f": "f\n", "g": "g\n"})
+		r.Shell(gittest.Source() + "/testdata/bin/during-command 1 'echo agent >>f' 'echo mine >>g'")
+		screen := onTerminal(r, "NO_COLOR=1 git codex-patch stage", "Stage them too [y,n,q,?]? ", key+"\n")
+		gittest.Equal(t, "whether the edit is shown:\n"+screen, strings.Contains(screen, "during: echo agent >>f\n g\n+mine\n"), true)
+		gittest.Equal(t, "the status after "+key, r.Git("status", "--short"), status)
+	}
+}

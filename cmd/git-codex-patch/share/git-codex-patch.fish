@@ -9,6 +9,7 @@ end
 
 complete -c git-codex-patch -n __fish_use_subcommand -f -a 'apply diff status show stage commit undo forget log hook'
 __git_codex_patch_option hook -f -a 'install uninstall pre-commit codex'
+__git_codex_patch_option hook -l global -d 'The Codex hook for all your projects'
 
 __git_codex_patch_option apply -l stage -d 'Stage the changes'
 __git_codex_patch_option apply -l no-stage -d 'Change the worktree only'
@@ -46,6 +47,8 @@ __git_codex_patch_option 'show stage commit undo forget' -l turn -x -a last -d '
 __git_codex_patch_option 'show stage commit undo forget' -l label -x -d 'Select labels by their start'
 __git_codex_patch_option 'show stage commit' -l as-applied -d 'Take a rewritten edit as the patch wrote it'
 __git_codex_patch_option 'show stage commit' -l with-edits -d 'Take all that has happened to the files since'
+__git_codex_patch_option 'show stage commit undo' -l unsure -d 'Take the changes that may be your own too'
+__git_codex_patch_option 'show stage commit undo' -l no-unsure -d 'Leave the changes that may be your own'
 __git_codex_patch_option 'stage commit undo' -s p -l patch -d 'Ask about each edit'
 __git_codex_patch_option 'commit undo' -l dry-run -d 'Show what would happen'
 

@@ -21,9 +21,6 @@ const (
 	MostFiles       = 2000
 )
 
-// FAT keeps times in steps of two seconds. A file that has changed more recently can change again without its stamp showing it.
-const coarsestClock = 2 * time.Second
-
 // fileState is what was at one path before the command.
 type fileState struct {
 	Path record.Path `json:"path"`
@@ -76,6 +73,19 @@ func changedAt(info fs.FileInfo) time.Time {
 	return info.ModTime()
 }
 
+// isRecent reports whether the disk's clock may not have moved since the file changed, so that another change would not show in its stamp.
+func isRecent(info fs.FileInfo) bool {
+	const (
+		fineTick   = 20 * time.Millisecond // the longest tick of a clock that has fractions of a second
+		coarseTick = 2 * time.Second       // as on FAT
+	)
+	changed := changedAt(info)
+	if changed.Nanosecond() == 0 {
+		return time.Since(changed) < coarseTick
+	}
+	return time.Since(changed) < fineTick
+}
+
 func isAbandoned(info fs.FileInfo) bool { return time.Since(changedAt(info)) > 24*time.Hour }
 
 // budget counts files against the limits.
@@ -108,7 +118,7 @@ func (w *Watcher) noteFiles(ctx context.Context, named, listed []string, staged 
 			if known := earlier[state.Path]; known.Stamp == state.Stamp && !known.IsRecent {
 				*state = known
 			} else {
-				state.IsRecent = time.Since(changedAt(info)) < coarsestClock
+				state.IsRecent = isRecent(info)
 				toRead = append(toRead, state)
 			}
 		}

@@ -7,19 +7,19 @@ import (
 	"git-codex-patch/patch/fsfile"
 )
 
-// carry returns what becomes of path if from becomes to. ok is false if path is neither from nor lies in it.
-func carry(path, from, to string) (carried string, ok bool) {
+// carry returns what becomes of path if from, which may be that file or a folder above it, becomes to.
+func carry(path, from, to string) string {
 	rest, ok := strings.CutPrefix(path, from)
 	if !ok || rest != "" && rest[0] != '/' {
-		return path, false
+		return path
 	}
-	return to + rest, true
+	return to + rest
 }
 
 // destinationOf returns where the command's moves take the file at path, which is path if they leave it there.
 func (c Command) destinationOf(path string) string {
 	for _, move := range c.Moves {
-		path, _ = carry(path, move.From, move.To)
+		path = carry(path, move.From, move.To)
 	}
 	return path
 }
@@ -28,7 +28,7 @@ func (c Command) destinationOf(path string) string {
 func (c Command) sourceOf(path string) string {
 	source := path
 	for _, transfer := range slices.Backward(slices.Concat(c.Copies, c.Moves)) {
-		source, _ = carry(source, transfer.To, transfer.From)
+		source = carry(source, transfer.To, transfer.From)
 	}
 	if source == path {
 		return ""

@@ -78,7 +78,8 @@ func writeChunks(text *strings.Builder, old, updated string) {
 	for i, run := range runs {
 		// No two runs touch, so there is a line of context between them. Only one of the two may have it.
 		end := run.To
-		if needsLineBelow := run.From == cursor && run.From == run.To; needsLineBelow || i == len(runs)-1 {
+		hasNoOldLine := run.To == cursor
+		if hasNoOldLine || i == len(runs)-1 {
 			end += strings.IndexByte(old[end:], '\n') + 1
 		}
 		start := startOfContext(old, cursor, run.From, end)

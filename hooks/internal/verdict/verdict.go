@@ -52,6 +52,12 @@ func (w Worktree) Judge(text string) Verdict {
 		return w.refused(text, patch.Errors{refusal})
 	}
 	ours := w.Plan(parsed, patch.Options{Dir: w.Dir, Atomic: true})
+	// No overwrite is refused, not even that of a file which the same patch has written. Force is not
+	// used from the start, since it also lets an insertion be made twice.
+	isOtherFailure := func(failure *patch.Error) bool { return failure.Code != patch.CodeExists }
+	if len(ours.Errors) > 0 && !slices.ContainsFunc(ours.Errors, isOtherFailure) {
+		ours = w.Plan(parsed, patch.Options{Dir: w.Dir, Atomic: true, Force: true})
+	}
 	if len(ours.Errors) > 0 {
 		return w.refused(text, ours.Errors)
 	}

@@ -65,7 +65,6 @@ func BenchmarkInterfaces(b *testing.B) {
 		w.raceLibrary(name + ", package gitfs")
 		w.raceUndo(name + ", undo")
 		w.raceDirtyFiles(name + ", dirty files")
-		w.raceCodexHook(name + ", the Codex hook's second event")
 	})
 }
 
@@ -133,24 +132,6 @@ func (w *workload) raceDirtyFiles(title string) {
 	w.race(title, w.checkStaged,
 		contender{prepare: makeDirty, steps: []step{ours("apply", w.patch)}},
 		contender{name: "git apply twice", prepare: makeDirty, steps: twice})
-}
-
-func (w *workload) raceCodexHook(title string) {
-	untilSecondEvent := func() {
-		w.run(w.codexEvent("PreToolUse"))
-		w.writeFiles()
-	}
-	w.race(title, w.checkStaged,
-		contender{prepare: untilSecondEvent, steps: []step{w.codexEvent("PostToolUse")}},
-		contender{name: "git update-index", prepare: w.writeFiles, steps: []step{w.updateIndex()}})
-}
-
-// codexEvent is the step that sends the hook this event about the patch.
-func (w *workload) codexEvent(name string) step {
-	w.Write(gittest.Files{"../" + name: gittest.CodexEvent(name, w.Dir, w.Read("../change.patch"))})
-	hook := ours("hook", "codex")
-	hook.stdin = w.Path("../" + name)
-	return hook
 }
 
 func (w *workload) applyInProcess() {

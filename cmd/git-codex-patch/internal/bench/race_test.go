@@ -21,10 +21,11 @@ const megabyte = 1e6
 
 // step is one process, or a call of the library.
 type step struct {
-	args  []string // the program and its arguments
-	stdin string   // a file
-	fails bool     // whether it must exit with an error
-	call  func()   // if set, in place of all the above
+	args   []string // the program and its arguments
+	stdin  string   // a file
+	fails  bool     // whether it must exit with an error
+	call   func()   // if set, in place of all the above
+	isFree bool     // it is another program's work between two of ours, and is not timed
 }
 
 func git(args ...string) step { return step{args: append([]string{"git"}, args...)} }
@@ -100,6 +101,10 @@ func (w *workload) peakMemory(c contender) string {
 	w.ready(c)
 	peak := 0
 	for _, s := range c.steps {
+		if s.isFree {
+			w.run(s)
+			continue
+		}
 		w.run(s, timer, "-q", "-f", "%M", "-o", w.Path("../memory"))
 		kilobytes, _ := strconv.Atoi(strings.TrimSpace(w.Read("../memory")))
 		peak = max(peak, kilobytes)
@@ -150,7 +155,9 @@ func (w *workload) timeOnce(c contender, check func()) time.Duration {
 	w.ready(c)
 	var total time.Duration
 	for _, s := range c.steps {
-		total += w.run(s)
+		if elapsed := w.run(s); !s.isFree {
+			total += elapsed
+		}
 	}
 	check()
 	return total

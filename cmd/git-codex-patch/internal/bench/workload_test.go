@@ -149,6 +149,7 @@ func (w *workload) reset() {
 		w.glob(".git/objects/??"),
 		w.glob(".git/objects/pack/*"),
 		w.glob(".git/codex-patch/records/*/*"),
+		w.glob(".git/codex-patch/watched/*"),
 		[]string{w.Path(".git/logs/HEAD"), w.Path(".git/logs/refs/heads")},
 	)
 	for _, name := range leftovers {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,14 +31,18 @@ func newGuardedCase(t *testing.T, seed int) guardedCase {
 	c := guardedCase{dir: fmt.Sprint("case", seed), patch: text, files: files}
 	twin := gittest.Folder(t)
 	twin.Write(files)
-	// An overwrite is always allowed, since it can be undone.
-	opts := patch.Options{Atomic: true, Recoverable: func(files map[string]*patch.File) (map[string]bool, error) {
-		return map[string]bool{"a": true, "n": true, "e/n": true}, nil
-	}}
-	_, err := patch.Apply(context.Background(), osfs.New(twin.Dir), gittest.Parse(t, text), opts)
+	// An overwrite is always allowed, since it can be undone. Forcing only that takes a first plan without it.
+	parsed := gittest.Parse(t, text)
+	failures := patch.NewPlan(osfs.New(twin.Dir), parsed, patch.Options{Recoverable: everyFile}).Errors
+	onlyOverwrites := !slices.ContainsFunc(failures, func(failure *patch.Error) bool { return failure.Code != patch.CodeExists })
+	_, err := patch.Apply(context.Background(), osfs.New(twin.Dir), parsed, patch.Options{Atomic: true, Force: onlyOverwrites})
 	c.isRefused = err != nil
 	c.want = linesIn(twin)
 	return c
+}
+
+func everyFile(map[string]*patch.File) (map[string]bool, error) {
+	return map[string]bool{"a": true, "n": true, "e/n": true}, nil
 }
 
 // linesIn reads the files that the generator can name, with LF at the end of each line.
@@ -100,7 +105,7 @@ func TestPropertyInsideCodexAPatchGivesOurResult(t *testing.T) {
 	for _, verdict := range []string{"agreed", "rewritten", "denied"} {
 		gittest.Equal(t, "whether a twentieth of the patches were "+verdict, verdicts[verdict] >= rounds/20, true)
 	}
-	gittest.Equal(t, "whether at most a thirtieth were left to Codex", verdicts["left to Codex"] <= rounds/30, true)
+	gittest.Equal(t, "whether at most a hundredth were left to Codex", verdicts["left to Codex"] <= rounds/100, true)
 }
 
 // check returns the verdict.
