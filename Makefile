@@ -2,7 +2,7 @@ PREFIX  ?= /usr/local
 BIN     ?= bin
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 PLATFORMS     := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 CMD           := ./cmd/git-codex-patch
 GO_BUILD      := CGO_ENABLED=0 go build $(BUILD_FLAGS) -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)'

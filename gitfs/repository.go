@@ -61,8 +61,7 @@ func find(ctx context.Context, dir string, openRoot func(top string) (*os.Root, 
 	r := &Repository{Config: Config{config}, dir: dir, location: location}
 	gitDirs := []string{location.GitDir, location.CommonDir}
 
-	var unusable *setup.UnusableError
-	if errors.As(err, &unusable) {
+	if unusable, ok := errors.AsType[*setup.UnusableError](err); ok {
 		r.location = git.Location{Top: unusable.Top}
 		r.unusable = unusable
 		gitDirs = []string{unusable.GitDir}

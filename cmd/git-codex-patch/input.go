@@ -112,8 +112,7 @@ func readStream(name string, source io.Reader) ([]byte, error) {
 
 // unreadable reports err under name, without the second copy of the name that a PathError holds.
 func unreadable(name string, err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return &patch.Error{Code: patch.CodeIO, Path: name, Message: "cannot read: " + err.Error(), Err: err}

@@ -100,8 +100,7 @@ func (p *pager) show() error {
 
 // hasRun reports whether a shell that ended with err got as far as starting its command.
 func hasRun(err error) bool {
-	var exit *exec.ExitError
-	if errors.As(err, &exit) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exit.ExitCode() != exitNotFound && exit.ExitCode() != exitNotExecutable
 	}
 	return err == nil

@@ -165,8 +165,7 @@ func printsCommand(ts *testscript.TestScript, negated bool, args []string) {
 // exitStatus runs a program, and ends the script only if it cannot be started.
 func exitStatus(ts *testscript.TestScript, program string, args []string) int {
 	err := ts.Exec(program, args...)
-	var exit *exec.ExitError
-	if errors.As(err, &exit) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exit.ExitCode()
 	}
 	ts.Check(err)

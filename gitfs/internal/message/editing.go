@@ -29,7 +29,7 @@ func (c Composer) isEdited() bool { return c.comment != "" }
 // unusedCommentCharacter returns the first of git's candidates that starts no line of text.
 func unusedCommentCharacter(text string) string {
 	const candidates = "#;@!$%^&|:"
-	for _, candidate := range strings.Split(candidates, "") {
+	for candidate := range strings.SplitSeq(candidates, "") {
 		if !strings.Contains("\n"+text, "\n"+candidate) {
 			return candidate
 		}

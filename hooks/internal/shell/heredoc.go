@@ -32,7 +32,8 @@ func ReadHeredoc(script string) (heredoc Heredoc, ok bool) {
 	}
 	dir, applying := cutChangeOfFolder(parsed.Stmts[0])
 	words := plainCall(applying)
-	if len(words) != 1 || !isApplyPatch(words[0]) || len(applying.Redirs) != 1 || dir == unknown {
+	hasOnlyItsInput := len(applying.Redirs) == 1 && applying.Redirs[0].Op == syntax.RdrIn
+	if len(words) != 1 || !isApplyPatch(words[0]) || !hasOnlyItsInput || dir == unknown {
 		return Heredoc{}, false
 	}
 	patch, ok := bodyBefore(literal(applying.Redirs[0].Word), body)

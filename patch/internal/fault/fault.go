@@ -89,8 +89,7 @@ func (f *Fault) Unwrap() error { return f.Err }
 
 // WithoutName drops the file name from an error of the system, since it may be that of a temporary file.
 func WithoutName(err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
 	if inner := errors.Unwrap(err); inner != nil {
