@@ -48,6 +48,9 @@ func (a *Agent) ExpectPatch(ctx context.Context, key string, plan *patch.Plan, r
 	})
 }
 
+// ExpectsPatch reports whether a patch has been noted under key, and is not recorded or given up yet.
+func (a *Agent) ExpectsPatch(key string) bool { return a.repo.journal().Expects(key) }
+
 // settling is an occasion for looking at the expected patches.
 type settling struct {
 	by        *Origin // the turn that has moved on; nil for a command of the user's

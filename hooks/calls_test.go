@@ -1,6 +1,7 @@
 package hooks_test
 
 import (
+	"strings"
 	"testing"
 
 	"git-codex-patch/gitfs/gittest"
@@ -206,4 +207,27 @@ func TestAHeredocInAnUnknownFolderIsNotDenied(t *testing.T) {
 	answer := c.send(c.call("Bash", heredoc(gittest.Replace("h", "h", "H"))))
 	gittest.Equal(t, "the decision", answer.ForModel.Permission, "")
 	contains(t, "the context", answer.ForModel.Context, "the repository has d/h")
+}
+
+func TestARewrittenHeredocIsNotJudgedAgainAsACallOfTheTool(t *testing.T) {
+	c := newConversation(t)
+	c.Shell("printf 'a\\na\\na\\nend\\n' >g; git commit -qam g")
+	outer := c.call("Bash", heredoc(gittest.Update("g", "", "@@ -1 +1 @@\n a\n+new\n a\n")))
+	script := c.send(outer).ForModel.Input.Command
+	rewritten := script[strings.Index(script, "*** Begin Patch"):strings.LastIndex(script, "EOF")]
+
+	inner := c.call("apply_patch", rewritten)
+	gittest.Equal(t, "the decision on it as a patch of its own", c.send(inner).ForModel.Permission, "deny")
+	inner.Parent = outer.Call
+	c.quietly(inner)
+	codexApplies(c.Repo, rewritten)
+	c.quietly(inner.As("PostToolUse"))
+	gittest.Equal(t, "the record", c.recorded(), "patch: update g")
+}
+
+func TestAPatchForAnotherMachineIsLeftAlone(t *testing.T) {
+	c := newConversation(t)
+	event := c.call("apply_patch", gittest.Envelope(gittest.Replace("f", "only there", "x")))
+	event.IsRemote = true
+	c.quietly(event)
 }

@@ -47,6 +47,10 @@ type codexEvent struct {
 	ToolUseID string          `json:"tool_use_id"`   // the same in both events of one call
 	Input     json.RawMessage `json:"tool_input"`    // the patch or the command, wrapped in JSON
 	Response  json.RawMessage `json:"tool_response"` // with afterTool
+
+	// Newer releases of Codex follow a heredoc's event with the two of a call of apply_patch, whose parent it is.
+	ParentID string `json:"parent_tool_use_id"`
+	IsRemote bool   `json:"tool_target_is_remote"` // the tool changes files on another machine
 }
 
 func readCodexEvent(input io.Reader) (codexEvent, error) {
@@ -88,6 +92,11 @@ func (e codexEvent) reportsSuccess() bool {
 // callKey ties the second event of a call to the first. Without an id, the input itself does.
 func (e codexEvent) callKey() string {
 	return e.Session + "\x00" + cmp.Or(e.ToolUseID, string(e.Input))
+}
+
+// parentKey is the callKey of the call that has made this one.
+func (e codexEvent) parentKey() string {
+	return codexEvent{Session: e.Session, ToolUseID: e.ParentID}.callKey()
 }
 
 // origin labels an application with its session. A turn's id may be unique only within that,

@@ -22,6 +22,11 @@ type handling struct {
 	answer   *CodexAnswer
 }
 
+// repeatsHeredoc reports whether the event is about a patch that has been judged and noted already, as a heredoc.
+func (h *handling) repeatsHeredoc() bool {
+	return h.event.ParentID != "" && h.event.Tool == patchTool && h.agent.ExpectsPatch(h.event.parentKey())
+}
+
 // step is what an event calls for.
 type step func(ctx context.Context, h *handling)
 
@@ -69,7 +74,7 @@ func stepFor(event codexEvent) (act step, onlySettles bool, err error) {
 		return endTurn, false, nil
 	case event.Name == afterTool:
 		return finishCall, true, nil
-	case event.Name != beforeTool || event.Tool != patchTool && event.Tool != shellTool:
+	case event.Name != beforeTool, event.IsRemote, event.Tool != patchTool && event.Tool != shellTool:
 		return settle, true, nil
 	}
 
@@ -94,7 +99,11 @@ func settle(ctx context.Context, h *handling) {
 }
 
 func finishCall(ctx context.Context, h *handling) {
-	notes, err := h.agent.Finish(ctx, h.event.callKey(), h.event.reportsSuccess())
+	key := h.event.callKey()
+	if h.repeatsHeredoc() {
+		key = h.event.parentKey()
+	}
+	notes, err := h.agent.Finish(ctx, key, h.event.reportsSuccess())
 	for _, note := range notes {
 		h.answer.tellUser(note)
 	}

@@ -19,6 +19,10 @@ type patchCall struct {
 
 // before guards the patch, and notes what Codex will then do.
 func (call patchCall) before(ctx context.Context, h *handling) {
+	// A rewritten patch is made for Codex's rules, and ours might refuse it.
+	if h.repeatsHeredoc() {
+		return
+	}
 	settleErr := h.agent.Settle(ctx)
 	worktree := verdict.Worktree{Plan: func(p *patch.Patch, opts patch.Options) *patch.Plan { return h.agent.Plan(ctx, p, opts) }}
 	if call.heredoc != nil {
@@ -40,7 +44,7 @@ func (call patchCall) before(ctx context.Context, h *handling) {
 	// If the lock was not to be had just now, a second wait would only keep Codex longer.
 	err := settleErr
 	if err == nil {
-		// Codex says nothing after a heredoc that it has applied itself.
+		// Not every release of Codex reports the end of a heredoc.
 		err = h.agent.ExpectPatch(ctx, h.event.callKey(), expected, call.heredoc == nil)
 	}
 	h.answer.tellFailure("this patch will not be recorded", err)

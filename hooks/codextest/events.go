@@ -19,6 +19,9 @@ type Event struct {
 	Call     string `json:"tool_use_id,omitempty"`
 	Input    Input  `json:"tool_input,omitzero"`
 	Response string `json:"tool_response,omitempty"`
+	// Parent is the Call that has made this one, and IsRemote is set if its files are on another machine.
+	Parent   string `json:"parent_tool_use_id,omitempty"`
+	IsRemote bool   `json:"tool_target_is_remote,omitempty"`
 }
 
 // Input is that of a tool.

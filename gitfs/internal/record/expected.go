@@ -37,6 +37,12 @@ func (j Journal) Expected(key string) (*Record, error) {
 	return Ref{Open: true, journal: j, name: j.expectedName(key)}.Read()
 }
 
+// Expects reports whether what Expect has saved under key is still there.
+func (j Journal) Expects(key string) bool {
+	_, err := os.Lstat(j.expectedName(key))
+	return err == nil
+}
+
 // ExpectsAny reports whether anything that Expect has saved is still there.
 func (j Journal) ExpectsAny() bool { return len(j.expectedRefs()) > 0 }
 

@@ -165,6 +165,7 @@ func applyInCodex(r *gittest.Repo, executable string, cases []guardedCase) {
 		turn.Steps = append(turn.Steps, step)
 	}
 	codex := codextest.Codex{Executable: executable, Dir: r.Dir, Home: codextest.Scratch(r), Env: []string{"PATH=" + os.Getenv("PATH")}}
-	_, err := codex.Run(turn)
+	transcript, err := codex.Run(turn)
 	gittest.Must(r, err)
+	gittest.Equal(r, "how many calls Codex has answered", len(transcript.Outputs), len(cases))
 }
