@@ -9,7 +9,7 @@ GO_BUILD      := CGO_ENABLED=0 go build $(BUILD_FLAGS) -trimpath -tags urfave_cl
 FUZZTIME      ?= 10m
 FUZZ_FLAGS    := -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
-.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress model fuzz differential live replay clean
+.PHONY: build test cover race lint cross demo install install-share uninstall dist bench stress model fuzz differential agents live replay clean
 
 build:
 	$(GO_BUILD) -o "$(BIN)/git-codex-patch" $(CMD)
@@ -112,6 +112,11 @@ fuzz:
 differential:
 	@test -n "$(CODEX)" || { echo "usage: make differential CODEX=/path/to/apply_patch"; exit 2; }
 	CODEX="$(abspath $(CODEX))" go test $(CMD)/internal/differential -v -count 1 -timeout 0
+
+# AGENTS is a folder in which "npm install @openai/agents-core" has been run. It needs Node.js 26.
+agents:
+	@test -n "$(AGENTS)" || { echo "usage: make agents AGENTS=/path/to/folder"; exit 2; }
+	AGENTS="$(abspath $(AGENTS))" go test $(CMD)/internal/differential -run AgentsSDK -v -count 1
 
 # The real Codex as a whole agent, in a network of its own. UPDATE=1 records its events for make test to replay.
 live:

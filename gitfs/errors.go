@@ -27,5 +27,11 @@ const (
 	CodeCommitted     patch.Code = failure.Committed     // the commit can no longer be taken back
 )
 
+// The causes of a missing file that a repository adds to those of package patch.
+const (
+	CauseSparse         patch.Cause = "sparse-checkout" // it is outside the cone
+	CauseEmptySubmodule patch.Cause = "empty-submodule" // its submodule is not checked out
+)
+
 // Failures lists what went wrong in an error from this package or from package patch.
 func Failures(err error) patch.Errors { return failure.List(err) }

@@ -2,15 +2,19 @@ package gitfs
 
 import (
 	"context"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/gitfs/internal/recording"
 	"git-codex-patch/gitfs/internal/stage"
+	"git-codex-patch/gitfs/quote"
 	"git-codex-patch/patch"
 	"git-codex-patch/patch/folders"
 )
@@ -44,6 +48,7 @@ func withGitsKnowledge(ctx context.Context, ws *workspace, opts patch.Options, s
 		opts.Host.Resume = stopped.Output
 		opts.Host.ResumeFolders = recording.FoldersOf(stopped.Record)
 	}
+	opts.Host.ExplainMissing = func(path string) (patch.Cause, string) { return explainMissing(ctx, ws, path) }
 	opts.Host.FindElsewhere = fileFinder(ctx, ws.git)
 	opts.Host.Veto = func(file *patch.File, from, to string, edits bool) *patch.Error {
 		return ws.rules.RefusePlaceholder(ctx, file, from, to, edits)
@@ -85,6 +90,26 @@ func safeInGit(ctx context.Context, ws *workspace, files map[string]*patch.File,
 		}
 	}
 	return safe, nil
+}
+
+// explainMissing knows the two ways in which git leaves a file out of the worktree on purpose.
+func explainMissing(ctx context.Context, ws *workspace, name string) (patch.Cause, string) {
+	entries, _ := ws.index.Entries(ctx, []string{name}) // it is only a hint
+	if entry := entries[name]; entry != nil && entry.SkipWorktree {
+		if !ws.config.Enabled("core.sparseCheckout", false) {
+			return CauseSparse, "git has the file, but it is marked skip-worktree; to get it: git restore --ignore-skip-worktree-bits -- " + quote.Word(name)
+		}
+		return CauseSparse, "git has the file, but it is outside the sparse checkout; to get it: git sparse-checkout add " + quote.Word(path.Dir(name))
+	}
+	for dir := range folders.Above(name) {
+		if entry := entries[dir]; entry == nil || entry.Mode != filemode.Submodule {
+			continue
+		}
+		if inside, _ := os.ReadDir(ws.worktree.SystemPath(dir)); len(inside) == 0 {
+			return CauseEmptySubmodule, "it lies in a submodule that is not checked out; to get that: git submodule update --init -- " + quote.Word(dir)
+		}
+	}
+	return "", ""
 }
 
 // fileFinder looks for a missing file's name elsewhere in the repository.

@@ -28,6 +28,14 @@ const (
 	CausePartOfLine Cause = "part-of-line"
 	// CauseNearMiss means that a line or an anchor is much like the file's line, but not the same.
 	CauseNearMiss Cause = "near-miss"
+	// CauseGarbled means that a line is the file's as it looks in a wrong encoding, or the reverse.
+	CauseGarbled Cause = "garbled"
+	// CauseEntities means that the chunk has HTML entities, such as &lt;, where the file has the characters.
+	CauseEntities Cause = "html-entities"
+	// CauseEllipsis means that a line such as "..." stands for lines that the chunk leaves out.
+	CauseEllipsis Cause = "ellipsis"
+	// CauseGutter means that the lines start with their numbers, as in a listing.
+	CauseGutter Cause = "line-numbers"
 	// CauseStale means that the file has nothing like the line, so it may have changed since the patch was written.
 	CauseStale Cause = "stale"
 	// CauseSimilarFile means that the file does not exist, but one with a similar path does. The hint names it.

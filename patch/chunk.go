@@ -15,6 +15,8 @@ type chunk struct {
 	old    []string // the text of the context and removed lines
 	// unpadded is the second reading under blankIsPadding, once it has been made.
 	unpadded *chunk
+	// rescue is set if the lines have been corrected to fit the file.
+	rescue *rescue
 }
 
 func newChunk(source *Chunk, number int, lines []Line) *chunk {
@@ -34,9 +36,40 @@ func prepareChunks(chunks []Chunk, doc *document, rules policy) []*chunk {
 		if needsRereading {
 			lines = readLikeFile(lines, doc.bom)
 		}
-		prepared = append(prepared, newChunk(source, i+1, lines))
+		c := newChunk(source, i+1, lines)
+		// At the end of the file, writing a line again may be meant to change the final newline.
+		if rules.readsNoOpAsContext && !source.EndOfFile && c.isNoOp() {
+			c = newChunk(source, i+1, asContext(lines))
+		}
+		prepared = append(prepared, c)
 	}
 	return prepared
+}
+
+// isNoOp reports whether c removes lines, and its new side equals its old side all the same.
+func (c *chunk) isNoOp() bool {
+	rest := c.old
+	for _, line := range c.lines {
+		if line.Kind == Removed {
+			continue
+		}
+		if len(rest) == 0 || rest[0] != line.Text {
+			return false
+		}
+		rest = rest[1:]
+	}
+	return len(rest) == 0 && c.has(Removed)
+}
+
+// asContext returns the old ones of lines, all as context.
+func asContext(lines []Line) (context []Line) {
+	for _, line := range lines {
+		if line.Kind != Added {
+			line.Kind = Context
+			context = append(context, line)
+		}
+	}
+	return context
 }
 
 // isPadding reports whether c is only blank lines that separate headers.
@@ -78,15 +111,15 @@ func indexOfKind(lines []Line, kind LineKind) int {
 	return slices.IndexFunc(lines, func(line Line) bool { return line.Kind == kind })
 }
 
-// oldLine returns the line whose text is c.old[index].
-func (c *chunk) oldLine(index int) Line {
+// indexOfOldLine returns the index among c.lines of the one whose text is c.old[offset].
+func (c *chunk) indexOfOldLine(offset int) int {
 	passed := 0
-	for _, line := range c.lines {
+	for i, line := range c.lines {
 		if line.Kind == Added {
 			continue
 		}
-		if passed == index {
-			return line
+		if passed == offset {
+			return i
 		}
 		passed++
 	}

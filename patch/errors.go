@@ -29,7 +29,7 @@ const (
 	CodeEncoding       Code = "encoding"        // the result would mix encodings
 	CodeNotFound       Code = "not-found"       // a chunk's lines or anchor are not in the file
 	CodeAmbiguous      Code = "ambiguous"       // a chunk has more than one place
-	CodeAlreadyApplied Code = "already-applied" // an insertion is already there
+	CodeAlreadyApplied Code = "already-applied" // the chunk's new lines are already there
 	CodeIndentation    Code = "indentation"     // tabs and spaces cannot be reconciled
 	CodeChanged        Code = "changed"         // a file changed between planning and writing
 	CodeIO             Code = "io"              // the filesystem failed
@@ -65,6 +65,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Mismatch is the first line that differs at NearestLine.
 	Mismatch *Mismatch `json:"mismatch,omitempty"`
+	// Excerpts are the file's own lines at NearestLine, or around each of the first places of an ambiguous chunk.
+	Excerpts []Excerpt `json:"excerpts,omitempty"`
 	// Cause is the likely reason, where one can be told.
 	Cause Cause `json:"cause,omitempty"`
 	// Hint says what probably went wrong and what to do about it.

@@ -160,7 +160,14 @@ func nearestToNumber(c *chunk, starts []int) fit {
 
 // ambiguous refuses a chunk that fits at each of starts.
 // It reuses the memory of starts, which can be as long as the file.
-func ambiguous(c *chunk, starts []int) *Error {
+func (p *placer) ambiguous(c *chunk, starts []int) *Error {
+	const mostShown = 4
+	var excerpts []Excerpt
+	for _, start := range starts[:min(len(starts), mostShown)] {
+		excerpt := excerptAround(p.text, start, len(c.old))
+		excerpt.Place = start + 1
+		excerpts = append(excerpts, excerpt)
+	}
 	lineNumbers := starts
 	for i := range lineNumbers {
 		lineNumbers[i]++
@@ -168,5 +175,6 @@ func ambiguous(c *chunk, starts []int) *Error {
 	message := fmt.Sprintf("the chunk fits in %d places, at lines %s", len(lineNumbers), listNumbers(lineNumbers))
 	err := c.fail(CodeAmbiguous, message)
 	err.NearestLine = lineNumbers[0]
+	err.Excerpts = excerpts
 	return err.hint("add context lines, or an '@@ line' anchor, that only the right place has")
 }

@@ -1,9 +1,11 @@
 package patch
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"git-codex-patch/patch/internal/fault"
 	"git-codex-patch/patch/internal/lex"
@@ -52,12 +54,11 @@ func (p *parser) envelope(envelope unwrap.Envelope) (int, *fault.Fault) {
 		if !ok {
 			break
 		}
-		header := strings.TrimSpace(line)
-		if count == 0 && strings.HasPrefix(header, lex.EnvironmentMarker) {
+		if count == 0 && strings.HasPrefix(strings.TrimSpace(line), lex.EnvironmentMarker) {
 			continue
 		}
 		count++
-		if err := p.hunk(header, envelope.Dir); err != nil {
+		if err := p.hunk(line, envelope.Dir); err != nil {
 			err.Hunk = count
 			return 0, err
 		}
@@ -68,8 +69,9 @@ func (p *parser) envelope(envelope unwrap.Envelope) (int, *fault.Fault) {
 	return count, nil
 }
 
-// hunk adds the hunk that starts with header, the line last read.
-func (p *parser) hunk(header, dir string) *fault.Fault {
+// hunk adds the hunk whose header is line, the one last read.
+func (p *parser) hunk(line, dir string) *fault.Fault {
+	header := strings.TrimSpace(line)
 	op, afterMarker := lex.CutHunkHeader(header)
 	if op == "" {
 		const markers = "'" + lex.AddMarker + "', '" + lex.DeleteMarker + "' or '" + lex.UpdateMarker + "'"
@@ -85,6 +87,9 @@ func (p *parser) hunk(header, dir string) *fault.Fault {
 	}
 
 	hunk := Hunk{Op: Op(op), Path: path, Dir: dir, Line: p.lines.Number}
+	if strings.HasSuffix(line, " ") {
+		hunk.PaddedTo = utf8.RuneCountInString(line)
+	}
 	if err := p.body(&hunk); err != nil {
 		return err.In(path)
 	}
@@ -97,7 +102,7 @@ func (p *parser) operation(header *unwrap.Operation, dir string) *fault.Fault {
 	if err := cmp.Or(p.used.addHunk(), p.used.addPath(header.Path), p.used.addPath(header.MoveTo)); err != nil {
 		return err
 	}
-	hunk := Hunk{Op: Op(header.Op), Path: header.Path, MoveTo: header.MoveTo, Dir: dir, Line: 1}
+	hunk := Hunk{Op: Op(header.Op), Path: header.Path, MoveTo: header.MoveTo, Dir: dir, Line: 1, IsOperation: true}
 	if err := p.body(&hunk); err != nil {
 		return err.In(hunk.Path)
 	}
@@ -158,11 +163,13 @@ func (p *parser) isNoNewlineSlip(line string) bool {
 }
 
 func (p *parser) addBody(hunk *Hunk) *fault.Fault {
+	p.skipGitHeader(Add)
 	content := make([]byte, 0, len(p.lines.Run("+")))
 	// Blank lines that lost their '+' are content if a '+' line follows them, and padding if none does.
 	blanks := 0
 	firstBlank := 0 // the line number of the first of them
 	ended := false  // by the no-newline marker
+	isMarkedAsEnded := false
 	for line := range p.linesBefore(lex.IsHunkHeader) {
 		text, hasPlus := strings.CutPrefix(line, "+")
 		switch {
@@ -170,7 +177,7 @@ func (p *parser) addBody(hunk *Hunk) *fault.Fault {
 			return fault.New(fault.Syntax, "a blank line before the first '+' line could be content or padding").
 				At(firstBlank).
 				WithHint("write it as '+', or remove it")
-		case hasPlus && !ended:
+		case hasPlus && !ended && !isMarkedAsEnded:
 			content = append(content, strings.Repeat("\n", blanks)...)
 			content = append(content, text...)
 			content = append(content, '\n')
@@ -183,16 +190,23 @@ func (p *parser) addBody(hunk *Hunk) *fault.Fault {
 		case p.isNoNewlineSlip(line) && !ended && len(content) > 0:
 			content = content[:len(content)-1]
 			ended = true
+		case !p.strict && p.isEndOfFileMarker(line):
+			isMarkedAsEnded = true
 		default:
 			return p.fail(fault.Excerpt(line) + " does not belong in an added file").
 				WithHint("start every line of the file with '+', and do not indent headers")
 		}
+	}
+	// In an operation, a line break only parts two lines. The file ends in one if its last line is an empty '+'.
+	if hunk.IsOperation && !ended {
+		content = bytes.TrimSuffix(content, []byte("\n"))
 	}
 	hunk.Content = content
 	return nil
 }
 
 func (p *parser) deleteBody() *fault.Fault {
+	p.skipGitHeader(Delete)
 	for line := range p.linesBefore(lex.IsHunkHeader) {
 		if p.strict || !lex.IsBlank(line) {
 			return p.fail("a Delete hunk has no body, but " + fault.Excerpt(line) + " follows it").
@@ -206,9 +220,7 @@ func (p *parser) updateBody(hunk *Hunk) *fault.Fault {
 	if err := p.moveLine(hunk); err != nil {
 		return err
 	}
-	if !p.strict {
-		p.skipFileNames()
-	}
+	p.skipGitHeader(Update)
 	for {
 		chunk, err := p.chunk()
 		if err != nil {
@@ -241,16 +253,4 @@ func (p *parser) moveLine(hunk *Hunk) *fault.Fault {
 	}
 	hunk.MoveTo = path
 	return nil
-}
-
-// skipFileNames passes over the "--- a/f" and "+++ b/f" lines of a unified diff.
-// Unless a chunk header follows, they are a removed line "-- a/f" and an added one.
-func (p *parser) skipFileNames() {
-	ahead := p.lines
-	oldName, _ := ahead.Next()
-	newName, _ := ahead.Next()
-	areNames := strings.HasPrefix(oldName, "--- ") && strings.HasPrefix(newName, "+++ ")
-	if areNames && strings.HasPrefix(ahead.Rest, ahead.Indent+"@@") {
-		p.lines = ahead
-	}
 }

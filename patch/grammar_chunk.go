@@ -62,6 +62,13 @@ func (p *parser) chunkHeader(chunk *Chunk, header string) {
 			anchor.Text = text
 			anchor.Optional = true
 		}
+		// Dots stand for the numbers that a model would not count. Alone, they may also be a line of Python.
+		switch anchor.Text {
+		case "... @@", "… @@":
+			anchor.Text = ""
+		case "...", "…":
+			anchor.Optional = true
+		}
 		anchor.Text = withoutClosingAts(anchor.Text)
 	}
 	if anchor.Text != "" {
@@ -151,8 +158,13 @@ func (p *parser) strayLine(line string) *fault.Fault {
 	if strings.HasPrefix(line, "***") {
 		return p.fail(fault.Excerpt(line) + " is not a marker that can stand here")
 	}
-	return p.fail(fault.Excerpt(line) + " has no prefix").
-		WithHint("start each line of a chunk with ' ' (context), '-' (removed) or '+' (added)")
+	hint := "start each line of a chunk with ' ' (context), '-' (removed) or '+' (added)"
+	if isEllipsis(line) {
+		hint = ellipsisHint
+	} else if withoutGutter(line) != line {
+		hint = gutterHint + ", and " + hint
+	}
+	return p.fail(fault.Excerpt(line) + " has no prefix").WithHint(hint)
 }
 
 // afterEndOfFile passes over the blank lines between an End of File marker and the next chunk or hunk.

@@ -14,6 +14,8 @@ type Host struct {
 	// Veto is asked before a file that was there is moved from one path to another,
 	// or edited, or both. An error refuses the hunk.
 	Veto func(file *File, from, to string, edits bool) *Error
+	// ExplainMissing returns why the file at a resolved path is not there although it should be, or no cause.
+	ExplainMissing func(resolved string) (cause Cause, hint string)
 	// FindElsewhere returns a hint for a hunk whose file, as written and as resolved, is missing. It may return "".
 	FindElsewhere func(written, resolved string) string
 	// Spelling returns the name by which the host knows an entry of the folder dir, or name

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-codex-patch/patch/internal/lex"
 	"git-codex-patch/patch/internal/match"
 	"git-codex-patch/patch/internal/pathlimit"
 	"git-codex-patch/patch/internal/pathtext"
@@ -25,11 +26,31 @@ func (p *planner) lookup(hunk *Hunk, written string, final overlay.FinalLink) (*
 	if failure != nil {
 		return nil, errorOf(failure)
 	}
-	if slip := likelySlip(ownPart); slip != "" && node.Real().Kind() == overlay.Absent {
+	if node.Real().Kind() != overlay.Absent {
+		return node, nil
+	}
+	if visible := lex.TrimInvisible(written); p.rules.refusesDecoration && visible != written && visible != "" {
+		return p.lookup(hunk, visible, final)
+	}
+	if slip := cmp.Or(likelySlip(ownPart), p.likelyDecoration(hunk, written)); slip != "" {
 		return nil, newError(CodeBadPath, "no file has this name as written, and "+slip).
 			hint("write the path bare, with '/' between folders")
 	}
 	return node, nil
+}
+
+// likelyDecoration is [decorationOf] for a name that hunk is to make. It is content with one whose telling folder exists.
+func (p *planner) likelyDecoration(hunk *Hunk, written string) string {
+	isNewName := hunk.Op == Add || lex.TrimInvisible(hunk.MoveTo) == written
+	why, evidence := decorationOf(written)
+	if why == "" || !isNewName || !p.rules.refusesDecoration {
+		return ""
+	}
+	name, _ := p.fromRoot(hunk.Dir, evidence)
+	if node, failure := p.tree.Resolve(name, overlay.FollowLink); failure == nil && node.Kind() != overlay.Absent {
+		return ""
+	}
+	return why
 }
 
 // fromRoot returns the path to resolve for one that is written in dir, and the part of it that the patch chose.
@@ -41,25 +62,6 @@ func (p *planner) fromRoot(dir, written string) (name, ownPart string) {
 		}
 	}
 	return pathtext.Join(p.opts.Dir, name), filepath.ToSlash(written)
-}
-
-// likelySlip says why a name is more likely a mistake than a file to create, if it is.
-func likelySlip(name string) string {
-	switch {
-	case strings.Contains(name, `\`):
-		return "it has backslashes"
-	case isQuoted(name):
-		return "it is in quotes"
-	case strings.HasPrefix(name, "~/"):
-		return "~ is not expanded"
-	case strings.HasSuffix(name, "/"):
-		return "it ends in a slash"
-	}
-	return ""
-}
-
-func isQuoted(name string) bool {
-	return len(name) > 1 && strings.ContainsAny(name[:1], "\"'`") && name[0] == name[len(name)-1]
 }
 
 // Each suggestion reads a whole folder, so only the first missing files get one.
@@ -74,6 +76,12 @@ func (p *planner) missingFile(hunk *Hunk, node *overlay.Node) *Error {
 	p.missingFiles++
 	if p.missingFiles > maxSuggestions {
 		return err
+	}
+	if explain := p.opts.Host.ExplainMissing; explain != nil {
+		if cause, hint := explain(node.Path()); cause != "" {
+			err.because(cause, hint)
+			return err
+		}
 	}
 	hint := p.suggestNearby(hunk.Path, node)
 	if findElsewhere := p.opts.Host.FindElsewhere; hint == "" && findElsewhere != nil {

@@ -12,7 +12,7 @@ type Options struct {
 	EOL EOL
 	// Atomic makes the patch apply whole or not at all. Without it, the hunks before the first that fails are applied.
 	Atomic bool
-	// Force allows overwrites, and insertions that are already there.
+	// Force allows overwrites, and chunks whose new lines are already there.
 	Force bool
 	// Compat uses Codex's own placement and bytes, wrong places included.
 	Compat bool

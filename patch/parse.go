@@ -9,8 +9,8 @@ import (
 	"git-codex-patch/patch/internal/unwrap"
 )
 
-// Parse reads a patch as it arrives from a model: bare, or wrapped in prose, a
-// Markdown fence, a shell heredoc or a JSON tool call. It accepts the slips that
+// Parse reads a patch as it arrives from a model: bare, or wrapped in prose, a Markdown
+// fence, a shell heredoc, a string of a script or a JSON tool call. It accepts the slips that
 // have only one reading, such as "***" after a marker or a numeric chunk header.
 //
 // Several envelopes in one input make one patch. The input may be UTF-16 if it

@@ -42,6 +42,10 @@ type Hunk struct {
 	Content []byte
 	// Chunks are the edits of an Update. A plain rename has none.
 	Chunks []Chunk
+	// IsOperation is set if it came as an apply_patch_call of the Responses API, whose SDKs read a few things in their own way.
+	IsOperation bool
+	// PaddedTo is the width of its header in characters if that ends in spaces, as when it was copied from a terminal.
+	PaddedTo int
 }
 
 // Chunk is one @@ block of an update.

@@ -68,18 +68,31 @@ type failure struct {
 
 func (f *failure) isMiss() bool { return f.refusal == nil }
 
-// placeAll finds a place for every chunk, in order if it can.
-func (p *placer) placeAll() (placement, Errors) {
-	places, failures := p.inOrder(0, 0, maxChunkErrors)
-	if len(failures) == 0 {
-		return placement{places: places}, nil
+// placeChunks finds a place for every chunk, and returns the placer that has found them.
+func placeChunks(text *match.Text, chunks []*chunk, rules policy) (*placer, placement, Errors) {
+	p := newPlacer(text, chunks, rules)
+	placed, failures := p.placeAll()
+	if rules.rescues && slices.ContainsFunc(failures, (*failure).isMiss) {
+		if corrected := p.rescueChunks(); corrected != nil {
+			p = newPlacer(text, corrected, rules)
+			placed, failures = p.placeAll()
+		}
 	}
+	if len(failures) > 0 {
+		return nil, placement{}, p.diagnose(failures)
+	}
+	return p, placed, nil
+}
+
+// placeAll places the chunks in order if it can.
+func (p *placer) placeAll() (placement, []*failure) {
+	places, failures := p.inOrder(0, 0, maxChunkErrors)
 	if p.rules.reorders && slices.ContainsFunc(failures, (*failure).isMiss) {
 		if places, ok := p.anyOrder(); ok {
 			return placement{places: places, reordered: true}, nil
 		}
 	}
-	return placement{}, p.diagnose(failures)
+	return placement{places: places}, failures
 }
 
 // inOrder places the chunks from index first on, moving a cursor down the file.
@@ -121,9 +134,12 @@ func (p *placer) locate(index int, previous place) (place, *failure) {
 		found := p.fitOldLines(index, reading, within)
 		switch found.outcome {
 		case fitsOnce:
+			if err := p.checkParagraphHasRoom(reading, found.start); err != nil {
+				return place{}, &failure{refusal: err}
+			}
 			return placeAt(reading, found.start, within.anchors), nil
 		case fitsSeveralTimes:
-			return place{}, &failure{refusal: ambiguous(reading, found.starts)}
+			return place{}, &failure{refusal: p.ambiguous(reading, found.starts)}
 		}
 	}
 	return place{}, &failure{chunk: c, from: within.from}
@@ -156,7 +172,7 @@ func (p *placer) locateInsertion(index int, reading *chunk, within scope) (place
 	if lostItsBlank && p.rules.finalBlank == blankAsInCodex {
 		return placeAt(reading, within.from, within.anchors), nil
 	}
-	point, err := p.insertionPoint(index, reading, within.anchors)
+	point, err := p.insertionPoint(index, reading, within)
 	if err != nil {
 		return place{}, &failure{refusal: err}
 	}
@@ -164,16 +180,19 @@ func (p *placer) locateInsertion(index int, reading *chunk, within scope) (place
 }
 
 // insertionPoint returns the line that a chunk without old lines goes above.
-func (p *placer) insertionPoint(index int, c *chunk, anchors []foundAnchor) (int, *Error) {
+func (p *placer) insertionPoint(index int, c *chunk, within scope) (int, *Error) {
 	point := p.text.Len()
 	if !p.rules.placesInsertions || c.source.EndOfFile || len(c.lines) == 0 {
 		return point, nil
 	}
 
 	isLast := index == len(p.chunks)-1
-	if len(anchors) > 0 {
-		point = anchors[len(anchors)-1].line + 1
-	} else if !isLast || p.followsContextOnly(index) {
+	switch {
+	case len(within.anchors) > 0:
+		point = within.anchors[len(within.anchors)-1].line + 1
+	case p.rules.insertsAtCursor && !p.hasLostPadding(index, c):
+		point = within.from
+	case p.rules.insertsAtCursor || !isLast || p.followsContextOnly(index):
 		// The lines may be meant for the end of the file, or for where the chunk stands among the others.
 		return 0, c.fail(CodeAmbiguous, "the chunk only adds lines, and nothing says where").
 			hint("add a context line next to them in the same chunk, or '" + lex.EndOfFileMarker + "' to append them")
@@ -186,8 +205,21 @@ func (p *placer) insertionPoint(index int, c *chunk, anchors []foundAnchor) (int
 		return 0, c.fail(CodeAmbiguous, fmt.Sprintf(format, header.Start, point)).
 			hint("add a context line next to them in the same chunk")
 	}
+	isNumbered := header != nil && header.Count == 0
+	if len(within.anchors) > 0 && !isNumbered {
+		return point, p.checkNotSibling(c, point-1)
+	}
 	return point, nil
 }
 
 // followsContextOnly reports whether the chunk before changes nothing, and so serves as an anchor.
 func (p *placer) followsContextOnly(index int) bool { return index > 0 && !p.chunks[index-1].changes() }
+
+// hasLostPadding reports whether blank context in or just before a reading has been left out. The SDKs would move the cursor to it.
+func (p *placer) hasLostPadding(index int, reading *chunk) bool {
+	previousNumber := 0
+	if index > 0 {
+		previousNumber = p.chunks[index-1].number
+	}
+	return reading != p.chunks[index] || reading.number != previousNumber+1
+}

@@ -86,12 +86,6 @@ func TestNeverTheWrongPlace(t *testing.T) {
 		{"append before another chunk", "a|", "+n|@@|-a|+b|", "", patch.CodeAmbiguous},
 		{"append, marked, before another chunk", "a|", "+n|*** End of File|@@|-a|+b|", "b|n|", ""},
 		{"append after a context-only chunk", "a|b|", " a|@@|+n|", "", patch.CodeAmbiguous},
-		{"inserted already, after", "a|n|", " a|+n|", "", patch.CodeAlreadyApplied},
-		{"inserted already, before", "n|a|", "+n| a|", "", patch.CodeAlreadyApplied},
-		{"inserted already, at an anchor", "a|n|b|", "@@ a|+n|", "", patch.CodeAlreadyApplied},
-		{"appended already", "a|n|", "+n|", "", patch.CodeAlreadyApplied},
-		{"inserted already, shifted", "  a|  n|", " a|+n|", "", patch.CodeAlreadyApplied},
-		{"a closing brace at another depth is new", "a|}|", " a|+  }|", "a|  }|}|", ""},
 		{"out of order", "a|b|c|", "-c|+z|@@|-a|+x|", "x|b|z|", ""},
 		{"shared context", "a|b|c|", "-a|+x| b|@@| b|-c|+z|", "x|b|z|", ""},
 		{"out of order, with two places", "a|a|c|", "-c|+z|@@|-a|+x|", "", patch.CodeNotFound},
@@ -101,7 +95,18 @@ func TestNeverTheWrongPlace(t *testing.T) {
 		{"never above a context-only chunk", "a|f|", " f|@@|-a|+x|", "", patch.CodeNotFound},
 		{"never with an anchor missing", "a|b|", "-b|+y|@@ gone|-a|+x|", "", patch.CodeNotFound},
 	})
-	runEdits(t, patch.Options{Force: true}, []editCase{{"forced", "a|n|", " a|+n|", "a|n|n|", ""}})
+}
+
+func TestAnUnclearInsertionIsRefused(t *testing.T) {
+	const inString = "s = `|}|more|`|f() {|}|"
+	runEdits(t, patch.Options{}, []editCase{
+		{"level with an anchor that opens a block", "def f():|  x|", "@@ def f():|+def g():|+  y|", "", patch.CodeAmbiguous},
+		{"or an empty block", "f() {|}|", "@@ f() {|+g() {}|", "", patch.CodeAmbiguous},
+		{"deeper than that anchor", "def f():|  x|", "@@ def f():|+  y|", "def f():|  y|  x|", ""},
+		{"level with an anchor that opens none", "import a|import c|", "@@ import a|+import b|", "import a|import b|import c|", ""},
+		{"a paragraph where the file goes straight on", "a|" + inString, "-a|+b|@@| }|+|+g() {}|", "", patch.CodeAmbiguous},
+		{"a paragraph where the file has a gap", "a|}||f() {|}|", "-a|+b|@@| }|+|+g() {}|", "b|}||g() {}||f() {|}|", ""},
+	})
 }
 
 func TestLongFileInParallel(t *testing.T) {
@@ -176,4 +181,21 @@ func TestCompat(t *testing.T) {
 		{"no shift", "  a|", "-a|+x|", "x|", ""},
 		{"no rescue", "a|b|", "-b|@@|-a|", "", patch.CodeNotFound},
 	})
+}
+
+func TestAnOperationMeansWhatItDoesToTheSDKs(t *testing.T) {
+	for _, c := range []editCase{
+		{"a bare insertion goes to the top", "a\n", "+n", "n\na\n", ""},
+		{"or after the chunk before", "a\nb\n", "-a\n+x\n@@\n+n", "x\nn\nb\n", ""},
+		{"or to the end, if it says so", "a\n", "+n\n*** End of File", "a\nn\n", ""},
+		{"a missing final newline stays missing", "a", "-a\n+b", "b", ""},
+		{"an insertion after a blank chunk", "a\n\nb\n", "@@\n \n@@\n+n", "a\n\nb\n", patch.CodeAmbiguous},
+		{"an insertion by a blank line that is not there", "a\n", " \n+n", "a\n", patch.CodeAmbiguous},
+	} {
+		fsys := newFS(t, files{"f": c.old})
+		parsed := gittest.Parse(t, `{"operation": {"type": "update_file", "path": "f", "diff": `+quoted(c.chunks)+"}}")
+		_, err := patch.Apply(t.Context(), fsys, parsed, patch.Options{})
+		gittest.Equal(t, c.name, firstError(t, err).Code, c.code)
+		gittest.Same(t, c.name, contentsOf(t, fsys), files{"f": c.want})
+	}
 }

@@ -25,7 +25,7 @@ type Plan struct {
 
 // NewPlan decides what patch does to fsys. It only reads.
 func NewPlan(fsys billy.Filesystem, patch *Patch, opts Options) *Plan {
-	return newPlan(fsys, newPlanner(fsys, patch.Hunks, opts).planAll(), opts)
+	return newPlan(fsys, planAndRepair(fsys, patch.Hunks, opts), opts)
 }
 
 // Err returns the plan's [Errors], or nil.

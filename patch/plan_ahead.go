@@ -36,7 +36,7 @@ func (p *planner) editEarly() {
 			return nil
 		}
 		if file, err := p.tree.Original(early.node); err == nil {
-			early.result = edit(file, p.hunks[i].Chunks, p.rules)
+			early.result = edit(file, p.hunks[i].Chunks, p.rules.forHunk(&p.hunks[i]))
 		} else {
 			early.node = nil
 		}

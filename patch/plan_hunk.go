@@ -2,6 +2,7 @@ package patch
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -21,6 +22,9 @@ type hunkResult struct {
 // planHunk plays hunk i onto the tree, and completes its errors with their place in the patch.
 func (p *planner) planHunk(i int) hunkResult {
 	result := p.play(i)
+	for _, message := range p.repairNotes[i] {
+		result.notes = append(result.notes, Note{Path: p.hunks[i].Path, Message: message})
+	}
 	for _, err := range result.errs {
 		err.Hunk = i + 1
 		err.Path = cmp.Or(err.Path, p.hunks[i].Path)
@@ -135,6 +139,7 @@ func (p *planner) update(i int, source, target *overlay.Node) (notes []Note, err
 	}
 
 	result := p.applyChunks(i, source, file)
+	maps.Copy(p.damage, result.damage)
 	if len(result.errs) > 0 {
 		return nil, result.errs
 	}
@@ -166,7 +171,7 @@ func (p *planner) applyChunks(i int, node *overlay.Node, file *File) edited {
 	if result, ok := p.takeEarlyEdit(i, node); ok {
 		return result
 	}
-	return edit(file, chunks, p.rules)
+	return edit(file, chunks, p.rules.forHunk(&p.hunks[i]))
 }
 
 // leave takes file away from source for hunk i, provided that it can go to target.

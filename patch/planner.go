@@ -23,6 +23,9 @@ type planner struct {
 	// a later hunk finds there says nothing about that hunk.
 	blocked      map[*overlay.Node]bool
 	missingFiles int // how many the hunks have failed to find
+
+	damage      damageByChunk // that the chunks have shown so far
+	repairNotes [][]string    // by hunk, if the hunks are a repaired copy
 }
 
 func newPlanner(fsys billy.Filesystem, hunks []Hunk, opts Options) *planner {
@@ -31,7 +34,32 @@ func newPlanner(fsys billy.Filesystem, hunks []Hunk, opts Options) *planner {
 		spelling = overlay.SpelledAsIn(pathsOf(opts.Host.Resume), spelling)
 	}
 	tree := overlay.New(fsys, overlay.Options{Protected: opts.Protected, Spelling: spelling, Precompose: opts.Host.Precompose})
-	return &planner{fs: fsys, tree: tree, hunks: hunks, opts: opts, rules: policyOf(opts), blocked: map[*overlay.Node]bool{}}
+	return &planner{
+		fs: fsys, tree: tree, hunks: hunks, opts: opts, rules: policyOf(opts),
+		blocked: map[*overlay.Node]bool{}, damage: damageByChunk{},
+	}
+}
+
+// planAndRepair plans hunks. If that shows them to be damaged, it plans a repaired copy in their place, which gives what
+// the clean patch would have. One kind of damage can hide another, as non-breaking spaces do a space after the sign.
+func planAndRepair(fsys billy.Filesystem, hunks []Hunk, opts Options) draft {
+	const mostRepairs = 3
+	notes := make([][]string, len(hunks))
+	for round := 0; ; round++ {
+		p := newPlanner(fsys, hunks, opts)
+		p.repairNotes = notes
+		planned := p.planAll()
+		if !p.rules.repairs || round == mostRepairs {
+			return planned
+		}
+		var more [][]string
+		if hunks, more = repair(hunks, p.damage); hunks == nil {
+			return planned
+		}
+		for i := range notes {
+			notes[i] = append(notes[i], more[i]...)
+		}
+	}
 }
 
 // planAll keeps the hunks before the first that fails. The later ones are still planned, but only to find their errors.

@@ -18,17 +18,21 @@ type policy struct {
 	// 1. A chunk of only blank lines, as between a hunk's header and its first @@, is ignored.
 	// Codex seeks it as context, which moves the cursor to some unrelated blank line.
 	skipsPadding bool
+	// 1. A chunk that removes and adds the very same lines is only context. Codex writes them again.
+	readsNoOpAsContext bool
 
 	// 2. A chunk that only adds lines goes after its anchor, and is refused if its place is unclear. Codex appends it.
 	placesInsertions bool
 	// 2. How a chunk that ends in a blank old line is read when it does not match as it is.
 	finalBlank finalBlankRule
 
-	// 3. An insertion that is already there is refused, unless it is forced.
+	// 3. A chunk whose new lines are already there is refused, unless it is forced.
 	refusesRepeats bool
 
 	// 4. Added lines follow the file's indentation after a loose match.
 	reindents bool
+	// 4. Damage that loose matching forgives in old lines is taken out of the added ones. Codex writes it.
+	repairs bool
 
 	// 5. An anchor may be only the start of a line, or repeat an anchor of the chunk before.
 	looseAnchors bool
@@ -36,6 +40,8 @@ type policy struct {
 	startsOnAnchor bool
 	// 5. Chunks that are out of order or share context are placed if each has only one place.
 	reorders bool
+	// 5. A chunk that is nowhere in the file is placed if it is only a little off, and has only one such place.
+	rescues bool
 
 	// 6. A byte order mark is not part of a file's first line.
 	skipsBOM bool
@@ -54,6 +60,15 @@ type policy struct {
 	// 8. An Add or a Move may replace a file whose content is safe nowhere else.
 	// Codex always does; by default it takes Force.
 	overwrites bool
+	// 8. A new name that is plainly a path with decoration around it is refused. Codex makes that file.
+	refusesDecoration bool
+
+	// followsSDKs makes an operation of the Responses API mean what it does to OpenAI's SDKs, in the two ways below.
+	followsSDKs bool
+	// insertsAtCursor puts a chunk of only added lines, with no anchor, after the chunk before it or else at the top.
+	insertsAtCursor bool
+	// neverAddsFinalNewline leaves a file without one even if its last line is replaced.
+	neverAddsFinalNewline bool
 
 	// convertsToLF makes every line of an edited file end in LF.
 	convertsToLF bool
@@ -73,6 +88,11 @@ func policyOf(opts Options) policy {
 		weighsPlaces:        careful,
 		staysNearAnchor:     careful,
 		skipsPadding:        careful,
+		readsNoOpAsContext:  careful,
+		repairs:             careful,
+		rescues:             careful,
+		refusesDecoration:   careful,
+		followsSDKs:         careful,
 		placesInsertions:    careful,
 		finalBlank:          finalBlank,
 		refusesRepeats:      careful && !opts.Force,
@@ -90,6 +110,13 @@ func policyOf(opts Options) policy {
 		convertsToLF:        toLF,
 		workers:             opts.Workers,
 	}
+}
+
+// forHunk returns the rules for the chunks of one hunk.
+func (p policy) forHunk(hunk *Hunk) policy {
+	p.insertsAtCursor = p.followsSDKs && hunk.IsOperation
+	p.neverAddsFinalNewline = p.insertsAtCursor && p.keepsMissingNewline
+	return p
 }
 
 // edits reports whether an update with these chunks has to read its file, which a plain rename does not.

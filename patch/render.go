@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"bytes"
 	"strings"
 
 	"git-codex-patch/patch/fsfile"
@@ -41,6 +42,9 @@ func render(doc *document, replacements []replacement, rules policy) ([]byte, []
 	r.keep(next, old.Len())
 	if !rules.keepsMissingNewline {
 		r.terminateKept(next, old.Len())
+	}
+	if rules.neverAddsFinalNewline && !old.IsTerminated() {
+		r.out = bytes.TrimSuffix(r.out, []byte(r.newline))
 	}
 
 	if doc.utf16 != nil {

@@ -61,8 +61,9 @@ func (p *placer) placeAlone(index int, within scope) (place, bool) {
 
 // insertAlone places a reading without old lines, unless its anchor could be any of several lines.
 func (p *placer) insertAlone(index int, reading *chunk, anchors []foundAnchor) (place, bool) {
-	point, err := p.insertionPoint(index, reading, anchors)
-	if err != nil {
+	point, err := p.insertionPoint(index, reading, scope{anchors: anchors})
+	needsCursor := p.rules.insertsAtCursor && len(anchors) == 0 && !reading.source.EndOfFile
+	if err != nil || needsCursor {
 		return place{}, false
 	}
 	if len(anchors) > 0 {

@@ -34,11 +34,9 @@ func (p *placer) replacementsFor(places []place) ([]replacement, []string, *Erro
 				return nil, nil, err
 			}
 		}
-		if tier > match.Exact {
-			loose.add(placed.chunk.number, tier, adjusted.note)
-		}
+		loose.add(placed.chunk, tier, adjusted.note)
 		if p.rules.refusesRepeats {
-			if err := p.checkNotApplied(placed, adjusted.lines, tier); err != nil {
+			if err := p.checkNotApplied(placed, adjusted, tier); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -97,54 +95,24 @@ func checkNoOverlap(sorted []replacement) *Error {
 	return nil
 }
 
-// checkNotApplied refuses an insertion whose whole new side already stands at its place.
-// Unlike a chunk that removes lines, it would apply any number of times.
-func (p *placer) checkNotApplied(placed place, lines []Line, contextTier match.Tier) *Error {
-	c := placed.chunk
-	if c.has(Removed) || !c.has(Added) {
-		return nil
-	}
-	start := startIfApplied(placed, lines)
-	if !p.text.Contains(start, len(lines)) {
-		return nil
-	}
-	for i, line := range lines {
-		// The indentation of added lines counts: a closing brace at another depth is a new line.
-		tier := match.TrailingSpace
-		if line.Kind == Context {
-			tier = max(tier, contextTier)
-		}
-		if p.matcher.Key(line.Text, tier) != p.matcher.KeyAt(start+i, tier) {
-			return nil
-		}
-	}
-	err := c.fail(CodeAlreadyApplied, fmt.Sprintf("the chunk is already applied: its lines stand at line %d", start+1))
-	err.NearestLine = start + 1
-	err.because(CauseAlreadyApplied, "leave the chunk out, or set Force to add the lines a second time")
-	return err
-}
-
-// startIfApplied returns where the lines of an insertion would start had an earlier run added them.
-func startIfApplied(placed place, lines []Line) int {
-	if addedAboveContext := indexOfKind(lines, Context); addedAboveContext >= 0 {
-		return placed.start - addedAboveContext
-	}
-	appends := len(placed.anchors) == 0 || placed.chunk.source.EndOfFile
-	if appends {
-		return placed.start - len(lines)
-	}
-	return placed.start // just below the anchor
-}
-
 // looseMatches lists the numbers of chunks under the words for how they matched.
 type looseMatches map[string][]int
 
-func (l looseMatches) add(chunkNumber int, tier match.Tier, indentNote string) {
-	how := "matched " + tier.String()
+// add passes over a chunk that has matched exactly.
+func (l looseMatches) add(c *chunk, tier match.Tier, indentNote string) {
+	var how string
+	switch {
+	case c.rescue != nil:
+		how = "matched " + c.rescue.how
+	case tier > match.Exact:
+		how = "matched " + tier.String()
+	default:
+		return
+	}
 	if indentNote != "" {
 		how += "; " + indentNote
 	}
-	l[how] = append(l[how], chunkNumber)
+	l[how] = append(l[how], c.number)
 }
 
 // notes returns one sentence for each way of matching.

@@ -10,9 +10,34 @@ import (
 	"git-codex-patch/patch"
 )
 
+const applyPatchHelp = `usage: apply_patch PATCH-TEXT
+       apply_patch <FILE
+
+Applies one patch, with paths from the current folder:
+
+  *** Begin Patch
+  *** Add File: new.txt
+  +each line of the new file
+  *** Delete File: old.txt
+  *** Update File: src/app.py
+  *** Move to: src/main.py         (optional)
+  @@ def greet():                  (a bare @@, or a line to find first)
+   a line of context
+  -a line to remove
+  +a line to add
+  *** End Patch
+
+It stages nothing. In a git repository, 'git codex-patch undo' takes the patch
+back, and 'git codex-patch -h' lists the other commands.
+`
+
 // applyPatch takes the arguments of Codex's apply_patch and prints what it prints.
 // It does not stage, since agents rely on git diff and git checkout.
 func (p *program) applyPatch(args []string) error {
+	if len(args) == 1 && (args[0] == "-h" || args[0] == "--help") {
+		p.out.printf("%s", applyPatchHelp)
+		return nil
+	}
 	parsed, err := p.readCodexPatch(args)
 	if err != nil {
 		return err

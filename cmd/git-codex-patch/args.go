@@ -29,7 +29,7 @@ func (p *program) normalise(app *cli.App, args []string) ([]string, error) {
 	p.out.json = slices.Contains(args, "--json")
 	command := app.Command(name)
 	if command == nil {
-		return nil, unknownCommand(args)
+		return nil, unknownCommand(app, args)
 	}
 	command.HideHelpCommand = true // or a patch in a file named "help" would print the help
 	command.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return usageError(err.Error(), "") }

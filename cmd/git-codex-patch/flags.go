@@ -29,7 +29,7 @@ func reportFlags() []cli.Flag {
 func placementFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "eol", Usage: "line endings of updated files: `MODE` is preserve (the default) or lf"},
-		forceFlag("allow overwrites, and insertions that are already there"),
+		forceFlag("allow overwrites, and chunks whose new lines are already there"),
 		&cli.StringFlag{Name: "strip-prefix", Usage: "read paths under `DIR` as relative to the top of the worktree"},
 		&cli.BoolFlag{Name: "strict", Usage: "accept the bare grammar only: no wrappers, no repairs"},
 		&cli.BoolFlag{Name: "compat", Usage: "use Codex's own placement and bytes"},

@@ -34,10 +34,13 @@ func (o *output) printMessages(r *report) {
 
 // printSummary closes a command that succeeded.
 func (o *output) printSummary(r *report) {
-	if len(r.summary) > 0 {
+	switch {
+	case len(r.summary) > 0:
 		o.say(noLabel, strings.Join(r.summary, "\n"))
-	} else if r.Status == statusUnchanged && r.totalHunks > 0 {
+	case r.Status == statusUnchanged && r.totalHunks > 0:
 		o.say(noLabel, "Nothing to change: the files are already as the patch would make them.")
+	case r.Check && r.totalHunks > 0 && r.Diff == nil:
+		o.say(noLabel, "The patch would apply; nothing was changed.")
 	}
 }
 
@@ -104,7 +107,7 @@ func (o *output) printStop(r *report) {
 	case len(r.Changes) == 0 && r.Exact:
 		o.say(noLabel, "Nothing was changed.")
 	case r.Check:
-		o.say(noLabel, "It would stop after "+howFar+".")
+		o.say(noLabel, "It would stop after "+howFar+"; nothing was changed.")
 	default:
 		o.say(noLabel, "Stopped after "+howFar+"; the changes listed stay applied.")
 		if r.ID != 0 {

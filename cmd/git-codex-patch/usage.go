@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -27,8 +28,18 @@ func usageError(message, hint string) error {
 
 // unknownCommand explains a first argument that is no command. If that is a file, a flag or
 // a patch, the user has most likely left out "apply", so the hint is the whole corrected command.
-func unknownCommand(args []string) error {
+func unknownCommand(app *cli.App, args []string) error {
 	first := args[0]
+	isCommand := func(arg string) bool { return app.Command(arg) != nil }
+	if at := slices.IndexFunc(args, isCommand); at > 0 && looksLikeFlag(first) {
+		corrected := slices.Concat([]string{"git", "codex-patch", args[at]}, args[:at], args[at+1:])
+		// That one is git's own, and goes further forward.
+		if first == "-C" && at == 2 {
+			corrected = slices.Concat([]string{"git"}, args[:at], []string{"codex-patch"}, args[at:])
+		}
+		return usageError("'"+first+"' comes before the command", "run: "+commandLineOf(corrected))
+	}
+
 	_, err := os.Stat(first)
 	isFile := err == nil
 	meantForApply := isFile || strings.HasPrefix(first, "-") || isPatchText(first)
@@ -36,6 +47,11 @@ func unknownCommand(args []string) error {
 		return usageError("'"+first+"' is not a command", commandsHint)
 	}
 
+	return usageError(noCommandMessage, "to apply it, run: git codex-patch apply "+commandLineOf(args))
+}
+
+// commandLineOf spells args for a shell, with a name in the place of a whole patch.
+func commandLineOf(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		if isPatchText(arg) {
@@ -44,7 +60,7 @@ func unknownCommand(args []string) error {
 			words[i] = quote.Word(arg)
 		}
 	}
-	return usageError(noCommandMessage, "to apply it, run: git codex-patch apply "+strings.Join(words, " "))
+	return strings.Join(words, " ")
 }
 
 func atMostOneArgument(c *cli.Context) error {

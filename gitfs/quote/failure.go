@@ -2,7 +2,9 @@ package quote
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"git-codex-patch/patch"
 )
@@ -17,7 +19,36 @@ func Failure(failure *patch.Error) (headline string, details []string) {
 	if failure.Mismatch != nil {
 		details = append(details, mismatchLines(failure.Mismatch)...)
 	}
+	for _, excerpt := range failure.Excerpts {
+		details = append(details, excerptLines(excerpt)...)
+	}
 	return headline, details
+}
+
+// excerptLines gives the numbers only in the heading. Before each line, they would get copied into the next patch.
+func excerptLines(excerpt patch.Excerpt) []string {
+	const widest = 600
+	heading := fmt.Sprintf("the file has, at lines %d to %d", excerpt.FirstLine, excerpt.FirstLine+len(excerpt.Lines)-1)
+	if len(excerpt.Lines) == 1 {
+		heading = fmt.Sprintf("the file has, at line %d", excerpt.FirstLine)
+	}
+	if len(excerpt.Differing) > 0 {
+		heading += " (! where the chunk differs)"
+	}
+	if excerpt.Place > 0 {
+		heading += " (> where the chunk fits)"
+	}
+	lines := []string{heading + ":"}
+	for i, line := range excerpt.Lines {
+		mark := "  |"
+		if slices.Contains(excerpt.Differing, excerpt.FirstLine+i) {
+			mark = "! |"
+		} else if excerpt.FirstLine+i == excerpt.Place {
+			mark = "> |"
+		}
+		lines = append(lines, mark+Clip(line, widest))
+	}
+	return lines
 }
 
 // mismatchLines shows the patch's line above the file's, lined up so that the difference stands out.
@@ -48,10 +79,18 @@ func trimToDifference(line, other string) string {
 		same++
 	}
 	if same+bytesAfter < len(line) {
-		line = line[:same+bytesAfter] + "..."
+		line = line[:startOfCharacter(line, same+bytesAfter)] + ellipsis
 	}
 	if same > bytesBefore {
-		line = "..." + line[same-bytesBefore:]
+		line = ellipsis + line[startOfCharacter(line, same-bytesBefore):]
 	}
 	return line
+}
+
+// startOfCharacter moves an offset back to where the character that it falls in starts.
+func startOfCharacter(text string, offset int) int {
+	for back := 0; back < utf8.UTFMax-1 && offset > 0 && !utf8.RuneStart(text[offset]); back++ {
+		offset--
+	}
+	return offset
 }

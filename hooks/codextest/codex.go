@@ -39,7 +39,7 @@ func Executable(t testing.TB) string {
 	return executable
 }
 
-// Scratch returns an empty folder that Codex's sandbox does not open to every command, as it does /tmp.
+// Scratch returns an empty folder outside /tmp, as the projects of users are.
 func Scratch(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("/var/tmp", "codextest-")
@@ -103,6 +103,8 @@ func (c Codex) configure(turn Turn, address string) error {
 	lines := []string{
 		"model = " + strconv.Quote(model),
 		"sandbox_mode = " + strconv.Quote(sandbox),
+		// An interrupted sandbox leaves an empty .git in each folder that it may write to, and other tests would trip over one in /tmp.
+		"sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }",
 		`model_provider = "scripted"`,
 		`model_providers.scripted = { name = "scripted", wire_api = "responses", base_url = ` + url + " }",
 		"openai_base_url = " + url,

@@ -3,7 +3,6 @@ package claims
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // restyling is some lines in another form: with other white space or line breaks, or in another place.
@@ -168,14 +167,8 @@ func reflowed(lines []*line, texts []string, g gap) (groups []gap) {
 	return groups
 }
 
-func withoutSpace(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)
-}
+// withoutSpace keeps bytes that are not UTF-8 as they are, so that lines in Latin-1 stay distinct.
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // sameRun returns the fewest pieces at the start of each side that make the same text, or 0 and 0.
 func sameRun(one, other []string) (oneCount, otherCount int) {

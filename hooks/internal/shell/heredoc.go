@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 
+	"git-codex-patch/patch/shelltext"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -26,7 +28,7 @@ func ReadHeredoc(script string) (heredoc Heredoc, ok bool) {
 	}
 	// A shell would look for substitutions in the body, so the parser gets only the first line, with the heredoc as a plain input.
 	opening, body, _ := strings.Cut(strings.TrimPrefix(rest, "-"), "\n")
-	parsed, err := parse(commands + "<" + opening)
+	parsed, err := shelltext.Parse(commands + "<" + opening)
 	if err != nil || len(parsed.Stmts) != 1 || strings.HasPrefix(strings.TrimSpace(commands), "#") {
 		return Heredoc{}, false
 	}

@@ -4,12 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"git-codex-patch/patch/shelltext"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // IsReader reports whether script plainly changes no file.
 func IsReader(script string) bool {
-	parsed, err := parse(script)
+	parsed, err := shelltext.Parse(script)
 	if err != nil {
 		return false
 	}

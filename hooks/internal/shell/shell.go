@@ -14,27 +14,20 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
+	"git-codex-patch/patch/shelltext"
+
 	"mvdan.cc/sh/v3/syntax"
 )
-
-func parse(script string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(strings.NewReader(script), "")
-}
 
 // unknown stands for an argument that only the shell could work out. No real one can hold a NUL.
 const unknown = "\x00"
 
 // literal returns word without its quotes, or unknown if it has a variable or a substitution in it.
 func literal(word *syntax.Word) string {
-	if text := word.Lit(); text != "" && !strings.Contains(text, `\`) {
+	if text, ok := shelltext.Literal(word); ok {
 		return text
 	}
-	fields, err := expand.Fields((&scope{}).config(), word)
-	if err != nil || len(fields) != 1 || strings.Contains(fields[0], unknown) {
-		return unknown
-	}
-	return fields[0]
+	return unknown
 }
 
 // arguments are those of a command, without its name.

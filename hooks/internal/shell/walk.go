@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"git-codex-patch/gitfs"
+	"git-codex-patch/patch/shelltext"
 )
 
 // Script is what a script plainly does.
@@ -46,7 +47,7 @@ func (s *scope) subshell() *scope {
 
 // read learns nothing from a script that it cannot parse.
 func (s *scope) read(script string) {
-	if parsed, err := parse(script); err == nil {
+	if parsed, err := shelltext.Parse(script); err == nil {
 		s.statements(parsed.Stmts)
 	}
 }
@@ -174,10 +175,8 @@ func (s *scope) set(name, value string) {
 	}
 }
 
-// config makes the expansion of an unknown variable fail, and likewise any substitution.
 func (s *scope) config() *expand.Config {
-	config := &expand.Config{NoUnset: true}
-	config.Env = expand.FuncEnviron(func(name string) string {
+	config := shelltext.Config(func(name string) string {
 		switch name {
 		case "PWD":
 			return s.dir
@@ -187,7 +186,6 @@ func (s *scope) config() *expand.Config {
 			return s.variables[name]
 		}
 	})
-	config.ProcSubst = func(*syntax.ProcSubst) (string, error) { return unknown, nil }
 	if s.dir != "" {
 		config.ReadDir2 = os.ReadDir
 	}

@@ -66,3 +66,22 @@ func TrimEnd(line string) string { return strings.TrimRightFunc(line, unicode.Is
 
 // IndentOf returns the spaces and tabs that line starts with.
 func IndentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// NoBreakSpace is what a web page may hand out for a space.
+const NoBreakSpace = "\u00a0"
+
+// WithPlainSpaces puts a space in the place of each [NoBreakSpace].
+func WithPlainSpaces(text string) string { return strings.ReplaceAll(text, NoBreakSpace, " ") }
+
+// TrimInvisible drops space at both ends of text, and the characters without width that come along when text is copied.
+func TrimInvisible(text string) string {
+	return strings.TrimFunc(text, func(char rune) bool {
+		return unicode.IsSpace(char) || strings.ContainsRune("\u200b\u200e\u200f\u2060\ufeff", char)
+	})
+}
+
+// IsLetterOrDigit tells the characters of words from punctuation and space.
+func IsLetterOrDigit(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
+
+// HasWord reports whether line is more than punctuation.
+func HasWord(line string) bool { return strings.ContainsFunc(line, IsLetterOrDigit) }

@@ -3,6 +3,8 @@ package match
 import (
 	"slices"
 	"strings"
+
+	"git-codex-patch/patch/internal/lex"
 )
 
 // LookAhead is how many lines away a skipped, extra or reordered line is looked for.
@@ -15,22 +17,21 @@ const (
 	fewestVotesPerLine = 64
 	// A start from the cursor on wins against an earlier one that has as many votes.
 	aheadOfCursorBonus = 0.01
+	// A few closing brackets in a row must not outvote a line that says something.
+	weightOfPunctuation = 0.2
 	// A shorter key, such as "}" or "if", is part of too many lines for that to mean anything.
 	shortestTellingPart = 4
 )
 
 // Nearest returns the line from which keys come closest to matching, preferring one from
 // cursor on. The keys are those of wanted lines at the tier [Folded], and match nowhere.
-// The line may lie before the start of the text. It reports false only for an empty text.
+// The line may lie before the start of the text. It reports false if the text has none of the lines.
 func (m *Matcher) Nearest(keys []string, cursor int) (start int, ok bool) {
 	votes := m.votesForStarts(keys, cursor)
-	if len(votes) > 0 {
-		return m.alignBeginning(keys, mostVoted(votes, cursor)), true
+	if len(votes) == 0 {
+		return 0, false
 	}
-	// The text has none of the lines, so go by the one that says most.
-	longest := slices.MaxFunc(keys, func(a, b string) int { return len(a) - len(b) })
-	line, ok := m.MostSimilar(longest, cursor)
-	return line - slices.Index(keys, longest), ok
+	return m.alignBeginning(keys, mostVoted(votes, cursor)), true
 }
 
 // votesForStarts lets each occurrence of a key vote for the start that it implies. A rare key's vote weighs more.
@@ -43,6 +44,9 @@ func (m *Matcher) votesForStarts(keys []string, cursor int) map[int]float64 {
 		}
 		occurrences := m.Occurrences(key, Folded)
 		weight := 1 + 1/float64(len(occurrences))
+		if !lex.HasWord(key) {
+			weight *= weightOfPunctuation
+		}
 
 		// Those from the cursor on vote, and those just before it if votes are left over.
 		first, _ := slices.BinarySearch(occurrences, int32(cursor+offset))

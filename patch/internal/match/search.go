@@ -1,6 +1,9 @@
 package match
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // search is the body of [Matcher.Places]. It is Knuth-Morris-Pratt over lines, so linear
 // at worst, and once the tier is indexed it skips ahead to where the pattern's rarest line occurs.
@@ -97,4 +100,24 @@ func (r *rarestLine) firstStartFrom(earliest int) (int, bool) {
 		r.occurrences = r.occurrences[1:]
 	}
 	return 0, false
+}
+
+// PlacesBetween is [Matcher.Places] for a short stretch of the text: from line from up to line to, which may lie
+// beyond its ends. It uses no index, so the lines of pattern need not be among the wanted ones.
+func (m *Matcher) PlacesBetween(pattern []string, tier Tier, from, to int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		keys := m.AppendKeys(make([]string, 0, len(pattern)), pattern, tier)
+		borders := bordersOf(keys)
+		matched := 0
+		for line := max(from, 0); line < min(to, m.text.Len()); line++ {
+			matched = extend(keys, borders, matched, m.KeyAt(line, tier))
+			if matched < len(keys) {
+				continue
+			}
+			if !yield(line + 1 - matched) {
+				return
+			}
+			matched = borders[matched-1]
+		}
+	}
 }

@@ -41,6 +41,49 @@ func (b *Bigrams) Similarity(line string) float64 {
 	return 2 * float64(shared) / float64(b.count+len(line)+1)
 }
 
+// Likeness is the share of the characters of two lines that they have in common, in order: 0 for none, 1 for all.
+func Likeness(one, other string) float64 {
+	a, b := []rune(one), []rune(other)
+	total := len(a) + len(b)
+	if total == 0 {
+		return 1
+	}
+	a, b, shared := withoutCommonEnds(a, b)
+	// longest[j] is the length of the longest common subsequence of a so far and b[:j].
+	longest := make([]int, len(b)+1)
+	for _, char := range a {
+		diagonal := 0
+		for j := range b {
+			above := longest[j+1]
+			if char == b[j] {
+				longest[j+1] = diagonal + 1
+			} else {
+				longest[j+1] = max(above, longest[j])
+			}
+			diagonal = above
+		}
+	}
+	return 2 * float64(shared+longest[len(b)]) / float64(total)
+}
+
+// CostOfLikeness is how many steps [Likeness] takes.
+func CostOfLikeness(one, other string) int {
+	a, b, shared := withoutCommonEnds([]rune(one), []rune(other))
+	return shared + (len(a)+1)*(len(b)+1)
+}
+
+func withoutCommonEnds(a, b []rune) (restOfA, restOfB []rune, shared int) {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+		shared++
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+		shared++
+	}
+	return a, b, shared
+}
+
 // Difference is how a line that was sought differs from one that the text has.
 type Difference int
 

@@ -87,11 +87,11 @@ func (m *Matcher) fold(line string) string {
 	if !utf8.ValidString(line) {
 		return line // Map would turn every invalid byte into U+FFFD, and so match é with è in Latin-1
 	}
-	return strings.Map(foldRune, line)
+	return strings.Map(Fold, line)
 }
 
-// foldRune folds the same characters as Codex does.
-func foldRune(char rune) rune {
+// Fold returns the ASCII form of a typographic dash, quote or space, and any other character as it is. It folds the same ones as Codex does.
+func Fold(char rune) rune {
 	switch char {
 	case '\u2010', '\u2011', '\u2012', '\u2013', '\u2014', '\u2015', '\u2212': // hyphens, dashes and the minus sign
 		return '-'

@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
@@ -20,7 +21,7 @@ func (u unwrapper) envelope(lines *lex.Lines, beginIndent string) (int, *fault.F
 		if end.hasMarker {
 			body := lex.Lines{Rest: lines.Until(end.ofBody), Indent: indent, Number: lines.Number}
 			*lines = end.ofMarker
-			return u.parse(Envelope{Body: body, Dir: u.dir()})
+			return u.parseBody(body, end.isInTags)
 		}
 	}
 	message := fmt.Sprintf("'%s' is missing from the patch that begins on line %d", lex.EndMarker, lines.Number)
@@ -29,9 +30,29 @@ func (u unwrapper) envelope(lines *lex.Lines, beginIndent string) (int, *fault.F
 		WithHint("the patch was probably cut off; get the whole of it")
 }
 
+// parseBody undoes what the wrappers have done to the body of an envelope.
+func (u unwrapper) parseBody(body lex.Lines, isInTags bool) (int, *fault.Fault) {
+	if isInTags && slices.ContainsFunc([]string{"&lt;", "&gt;", "&amp;", "&quot;"}, func(entity string) bool { return strings.Contains(body.Rest, entity) }) {
+		return 0, fault.New(fault.Ambiguous, "the patch stands between XML tags and has entities such as &lt;, which may or may not be meant as written").
+			At(body.Number).WithHint(bareHint)
+	}
+	if u.expands {
+		var err *fault.Fault
+		if body.Rest, err = decodeHeredoc(body.Rest); err != nil {
+			return 0, err.At(body.Number)
+		}
+	}
+	// No line can start with a non-breaking space, unless that has taken the place of a plain one. Then so may any other.
+	if strings.Contains(body.Rest, "\n"+body.Indent+lex.NoBreakSpace) {
+		body.Rest = lex.WithPlainSpaces(body.Rest)
+	}
+	return u.parse(Envelope{Body: body, Dir: u.dir()})
+}
+
 // ending is where an envelope stops.
 type ending struct {
 	hasMarker bool      // false if it was cut off
+	isInTags  bool      // a closing tag follows the marker on its line
 	ofBody    lex.Lines // the position after the last line of the body
 	ofMarker  lex.Lines // the position after the End marker
 }
@@ -50,7 +71,7 @@ func findEnd(lines lex.Lines, indent string) ending {
 			for bodyEnd.Number+1 < lines.Number {
 				bodyEnd.Next()
 			}
-			return ending{hasMarker: true, ofBody: bodyEnd, ofMarker: lines}
+			return ending{hasMarker: true, isInTags: strings.Contains(line, "</"), ofBody: bodyEnd, ofMarker: lines}
 		}
 	}
 }
@@ -58,7 +79,8 @@ func findEnd(lines lex.Lines, indent string) ending {
 // endsEnvelope reports whether line, which following comes after, is the End marker.
 func endsEnvelope(line string, following lex.Lines) bool {
 	unindented := strings.TrimLeft(line, " \t")
-	if !strings.HasPrefix(unindented, lex.EndMarker) || lex.WithoutClosingStars(unindented) != lex.EndMarker {
+	after, isMarker := strings.CutPrefix(unindented, lex.EndMarker)
+	if !isMarker || lex.TrimInvisible(lex.WithoutClosingStars(after)) != "" && !strings.HasPrefix(after, "</") {
 		return false
 	}
 	// In a patch to a file that quotes a patch, " *** End Patch" is a context line.

@@ -13,8 +13,8 @@ import (
 	"git-codex-patch/patch/internal/lex"
 )
 
-// Tool calls nest three deep at most. Each level decodes its text again, so the bound keeps decoding linear.
-const maxJSONDepth = 8
+// Tool calls and strings nest a few levels deep at most. Each level decodes its text again, so the bound keeps decoding linear.
+const maxDepth = 12
 
 func startsLikeJSON(text string) bool {
 	text = strings.TrimSpace(text)
@@ -118,7 +118,7 @@ func (u unwrapper) jsonItems(items []json.RawMessage, depth int) (int, *fault.Fa
 
 // jsonValue reads a string, a list or a tool call.
 func (u unwrapper) jsonValue(value json.RawMessage, depth int) (int, *fault.Fault) {
-	if depth > maxJSONDepth {
+	if depth > maxDepth {
 		return 0, notAPatch("deeply nested data")
 	}
 	switch value[0] {

@@ -2,21 +2,29 @@ package unwrap
 
 import (
 	"strings"
+	"sync"
 
 	"git-codex-patch/patch/internal/fault"
 	"git-codex-patch/patch/internal/lex"
 )
 
-// prose reads any text that is not JSON: a bare patch, a chat answer or a shell script.
-func (u unwrapper) prose(text string) (int, *fault.Fault) {
-	reader := proseReader{lines: lex.Lines{Rest: text}}
+// prose reads any text that is not JSON: a bare patch, a chat answer or a script.
+func (u unwrapper) prose(text string) (int, *fault.Fault) { return u.proseFrom(lex.Lines{Rest: text}) }
+
+// proseFrom is prose for a text that starts further down in the input.
+func (u unwrapper) proseFrom(start lex.Lines) (int, *fault.Fault) {
+	u.depth++
+	if u.depth > maxDepth {
+		return 0, fault.New(fault.NotAPatch, "the patch is inside too many wrappers").At(start.Number + 1)
+	}
+	reader := proseReader{
+		u: u, text: start.Rest, lines: start,
+		callsApplyPatch: sync.OnceValue(func() bool { return namesApplyPatch(start.Rest) }),
+		isJavaScript:    sync.OnceValue(func() bool { return strings.Contains(start.Rest, "tools.") }),
+	}
 	hunks := 0
-	for {
-		line, ok := reader.lines.NextFilled()
-		if !ok {
-			break
-		}
-		found, err := reader.read(line, u)
+	for reader.next() {
+		found, err := reader.read()
 		if err != nil {
 			if err.Hunk > 0 {
 				err.Hunk += hunks
@@ -27,34 +35,89 @@ func (u unwrapper) prose(text string) (int, *fault.Fault) {
 		hunks += found
 	}
 	if hunks == 0 {
-		return 0, explainNoPatch(text)
+		return 0, explainNoPatch(start.Rest)
 	}
 	return hunks, nil
 }
 
 // proseReader walks the lines that are outside any envelope.
 type proseReader struct {
-	lines      lex.Lines
-	shell      shellState
-	afterPatch bool // the last line that was not blank ended a patch
+	u     unwrapper
+	text  string    // all of it
+	lines lex.Lines // after the current line
+	// These are asked of the whole text, and only if a patch stands in a string.
+	callsApplyPatch, isJavaScript func() bool
+
+	current, previous position // previous is the last line before it that is not blank, if that was prose
+	afterPatch        bool     // that line ended a patch
+
+	commands  []string // the lines that may change the folder, since the last patch or fence
+	lastHadCD bool     // the last command to take a patch had a change of folder before it
+	heredoc   heredoc
 }
 
-// read takes the line that r.lines has just returned. If a patch starts there, it reads on to the end of that.
-func (r *proseReader) read(line string, u unwrapper) (int, *fault.Fault) {
-	trimmed := strings.TrimSpace(line)
+// position is a line, and where it starts.
+type position struct {
+	line  string
+	start lex.Lines
+}
+
+// next moves to the next line that is not blank.
+func (r *proseReader) next() bool {
+	r.previous = r.current
+	if r.afterPatch {
+		r.previous = position{}
+	}
+	for {
+		start := r.lines
+		line, ok := r.lines.Next()
+		if !ok || !lex.IsBlank(line) {
+			r.current = position{line: line, start: start}
+			return ok
+		}
+	}
+}
+
+// read takes the current line. If a patch starts there, it reads on to the end of that.
+func (r *proseReader) read() (int, *fault.Fault) {
+	trimmed := strings.TrimSpace(r.current.line)
+	if before, found := r.cutBeginMarker(); found {
+		if hunks, isPatch, err := r.wrapped(before); isPatch {
+			return hunks, err
+		}
+	}
 	switch {
-	case isBeginMarker(trimmed):
-		return u.in(r.shell.dir).envelope(&r.lines, lex.IndentOf(line))
-	case isEscapedPatch(trimmed):
-		return u.in(r.shell.dir).prose(unescape(trimmed))
-	case r.isPartOfAPatch(line):
+	case r.isPartOfAPatch(r.current.line):
 		return 0, fault.New(fault.Syntax, fault.Excerpt(trimmed)+" is outside any patch").
 			At(r.lines.Number).
 			WithHint("every hunk goes between a '" + lex.BeginMarker + "' line and an '" + lex.EndMarker + "' line")
-	case isFence(trimmed) && startsLikeJSON(r.lines.Rest):
-		return u.in(r.shell.dir).fencedJSON(&r.lines)
+	case isFence(trimmed):
+		r.commands = nil // a cd in another block of code is advice about something else
+		if startsLikeJSON(r.lines.Rest) {
+			return r.u.in(r.heredoc.dir).fencedJSON(&r.lines)
+		}
+	case withoutPrompt(trimmed) == r.heredoc.terminator:
+		r.heredoc = heredoc{}
 	}
-	return 0, r.shell.read(trimmed, r.lines)
+	if mayChangeFolder(r.previous.line) && !isFence(trimmed) {
+		r.commands = append(r.commands, r.previous.line)
+	}
+	return 0, nil
+}
+
+// cutBeginMarker returns what stands before a Begin marker that ends the current line, or an escaped line within it.
+func (r *proseReader) cutBeginMarker() (before string, found bool) {
+	// Where the marker's spaces have become non-breaking ones, so may any others.
+	if line := r.current.line; !strings.Contains(line, lex.BeginMarker) && strings.Contains(lex.WithPlainSpaces(line), lex.BeginMarker) {
+		r.lines = r.current.start
+		r.lines.Rest = lex.WithPlainSpaces(r.lines.Rest)
+		r.current.start = r.lines
+		r.current.line, _ = r.lines.Next()
+		r.previous = position{line: lex.WithPlainSpaces(r.previous.line)}
+	}
+	before, after, found := strings.Cut(r.current.line, lex.BeginMarker)
+	after = strings.TrimPrefix(lex.TrimInvisible(after), "***")
+	return before, found && (after == "" || strings.HasPrefix(after, `\n`) || strings.HasPrefix(after, `\r\n`))
 }
 
 // isPartOfAPatch reports whether skipping line as prose would silently lose an edit.
@@ -85,7 +148,7 @@ func explainNoPatch(text string) *fault.Fault {
 		err.Message = ErrUnifiedDiff.Error()
 		err.Err = ErrUnifiedDiff
 	case strings.Contains(text, lex.BeginMarker):
-		err.Hint = "the marker must stand on a line of its own; " +
+		err.Hint = "the marker must end its line, and a hunk's header must follow it; " +
 			"JSON must be the whole input, with no comments, or be in a fence"
 	}
 	return err

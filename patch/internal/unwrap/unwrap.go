@@ -1,5 +1,5 @@
 // Package unwrap finds the envelopes of a patch in whatever carries them: prose,
-// Markdown fences, shell heredocs, escaped strings and JSON tool calls.
+// Markdown fences and quotations, shell heredocs, the strings of scripts, and JSON tool calls.
 //
 // An envelope is the text between "*** Begin Patch" and "*** End Patch". This
 // package does not read what is inside; it hands each one to a [ParseFunc].
@@ -73,6 +73,10 @@ type unwrapper struct {
 	parse    ParseFunc
 	maxHunks int
 	dirs     []string // the folders that the wrappers changed to, outermost first
+	depth    int      // how many there are around text
+
+	expands      bool // one of them is a heredoc whose terminator has no quotes
+	isBrokenJSON bool // the text starts as JSON does, and is none
 }
 
 // in returns the unwrapper for what runs after a change to dir, which may be empty.
@@ -95,6 +99,7 @@ func (u unwrapper) dir() string {
 // proseThatStartsLikeJSON reads text such as "[note] Apply this: ...". If that
 // holds no patch it was probably meant as JSON, and notJSON is the better report.
 func (u unwrapper) proseThatStartsLikeJSON(text string, notJSON *fault.Fault) *fault.Fault {
+	u.isBrokenJSON = true
 	_, err := u.prose(text)
 	if err != nil && err.Code == fault.NotAPatch {
 		return notJSON
