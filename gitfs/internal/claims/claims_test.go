@@ -26,6 +26,9 @@ func TestStatesCommitsAndUndos(t *testing.T) {
 		"two words run together": {
 			"a|c", "", versions{patched("a|no body|c"), typed("a|nobody|c")}, "r", "rewritten", "rewritten",
 		},
+		"another letter of Latin-1": {
+			"a|c", "", versions{patched("a|f(\xe9, y)|c"), typed("a|f(|  \xe8,|  y|)|c")}, "r", "rewritten", "rewritten",
+		},
 		"indented alone": {"a|c", "", versions{patched("a|X|c"), typed("a|  X|c")}, "u", "a|  X|c", "a|c"},
 		"indented under the user's line": {
 			"a|b|c", "", versions{patched("a|B|c"), typed("a|if mine:|  B|c")}, "r", "rewritten", "rewritten",
