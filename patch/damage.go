@@ -36,6 +36,9 @@ type damageByChunk map[*Chunk]damage
 
 // findDamage looks at the chunks that have not matched exactly. It refuses one whose added lines have two readings.
 func (p *placer) findDamage(places []place) (damageByChunk, *Error) {
+	if !p.rules.repairs {
+		return nil, nil
+	}
 	var found damageByChunk
 	for _, placed := range places {
 		c := placed.chunk

@@ -3,6 +3,7 @@ package patch
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -17,6 +18,8 @@ type document struct {
 	text  *match.Text
 	bom   string            // the byte order mark that was taken off the text, if any
 	utf16 encoding.Encoding // nil unless the text was decoded from UTF-16
+	// isUTF8 reads the text when it is first asked. Most patches add only ASCII, which fits any encoding.
+	isUTF8 func() bool
 }
 
 // openDocument refuses a file that cannot be edited as text.
@@ -51,6 +54,7 @@ func openDocument(file *File, rules policy) (*document, *Error) {
 		return nil, err
 	}
 	doc.text = match.NewText(body)
+	doc.isUTF8 = sync.OnceValue(func() bool { return utf8.ValidString(body) })
 	return doc, nil
 }
 
@@ -66,22 +70,16 @@ func decodeLosslessly(data []byte, from encoding.Encoding) ([]byte, bool) {
 
 // checkEncodings refuses to leave a file with UTF-8 in some lines and another encoding in others.
 func (d *document) checkEncodings(chunks []Chunk) *Error {
-	// Most patches add only ASCII, which fits either, so the file is not read until one does not.
-	fileChecked, fileIsUTF8 := false, false
 	for i, c := range chunks {
 		for _, line := range c.Lines {
 			if line.Kind != Added || match.IsASCII(line.Text) {
 				continue
 			}
-			if !fileChecked {
-				fileIsUTF8 = utf8.ValidString(d.text.Body())
-				fileChecked = true
-			}
-			if utf8.ValidString(line.Text) == fileIsUTF8 {
+			if utf8.ValidString(line.Text) == d.isUTF8() {
 				continue
 			}
 			err := fileNotUTF8()
-			if fileIsUTF8 {
+			if d.isUTF8() {
 				err = patchNotUTF8()
 			}
 			err.Chunk = i + 1

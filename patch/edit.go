@@ -1,5 +1,7 @@
 package patch
 
+import "git-codex-patch/patch/internal/match"
+
 // edited is the outcome of applying the chunks of one hunk to one file.
 type edited struct {
 	file  *File    // nil if there are errors
@@ -17,40 +19,43 @@ func edit(old *File, chunks []Chunk, rules policy) edited {
 	if err != nil {
 		return failedEdit(err)
 	}
-	if err := doc.checkEncodings(chunks); err != nil {
-		return failedEdit(err)
+	replacements, result := doc.decide(doc.text, chunks, rules)
+	if len(result.errs) > 0 {
+		return result
 	}
-
-	p, placed, errs := placeChunks(doc.text, prepareChunks(chunks, doc, rules), rules)
-	if len(errs) > 0 {
-		return edited{errs: errs}
-	}
-	var found damageByChunk
-	if rules.repairs {
-		if found, err = p.findDamage(placed.places); err != nil {
-			return failedEdit(err)
+	data, spans := render(doc, replacements, rules)
+	if doc.utf16 != nil {
+		encoded, err := doc.utf16.NewEncoder().Bytes(data)
+		if err != nil {
+			return failedEdit(ioError("encode as UTF-16", err))
 		}
+		data, spans = encoded, nil
 	}
-	result := p.write(old, doc, placed)
-	result.damage = found
+	result.file = old.Edited(data, spans)
 	return result
 }
 
-// write computes the new content of old, whose lines are doc.
-func (p *placer) write(old *File, doc *document, placed placement) edited {
+// decide returns what chunks replace in text, which is that of d or a revision of it. The result has all but the file.
+func (d *document) decide(text *match.Text, chunks []Chunk, rules policy) ([]replacement, edited) {
+	if err := d.checkEncodings(chunks); err != nil {
+		return nil, failedEdit(err)
+	}
+	p, placed, errs := placeChunks(text, prepareChunks(chunks, d, rules), rules)
+	if len(errs) > 0 {
+		return nil, edited{errs: errs}
+	}
+	found, err := p.findDamage(placed.places)
+	if err != nil {
+		return nil, failedEdit(err)
+	}
 	replacements, notes, err := p.replacementsFor(placed.places)
 	if err != nil {
-		return failedEdit(err)
+		return nil, edited{errs: Errors{err}, damage: found}
 	}
 	if placed.reordered {
 		notes = append(notes, "the chunks were out of order or overlapping; each had only one possible place")
-	} else if p.rules.weighsPlaces {
+	} else if rules.weighsPlaces {
 		notes = append(notes, p.nearestNotes(placed.places)...)
 	}
-
-	data, spans, encodeErr := render(doc, replacements, p.rules)
-	if encodeErr != nil {
-		return failedEdit(ioError("encode as UTF-16", encodeErr))
-	}
-	return edited{file: old.Edited(data, spans), notes: notes}
+	return replacements, edited{notes: notes, damage: found}
 }

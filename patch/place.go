@@ -23,18 +23,23 @@ type placer struct {
 }
 
 func newPlacer(text *match.Text, chunks []*chunk, rules policy) *placer {
+	return &placer{text: text, matcher: rules.newMatcher(text, appendSoughtLines(nil, chunks)), rules: rules, chunks: chunks}
+}
+
+// appendSoughtLines appends the old lines and the anchors of chunks.
+func appendSoughtLines(wanted []string, chunks []*chunk) []string {
 	count := 0
 	for _, c := range chunks {
 		count += len(c.old) + len(c.source.Anchors)
 	}
-	wanted := make([]string, 0, count)
+	wanted = slices.Grow(wanted, count)
 	for _, c := range chunks {
 		wanted = append(wanted, c.old...)
 		for _, anchor := range c.source.Anchors {
 			wanted = append(wanted, anchor.Text)
 		}
 	}
-	return &placer{text: text, matcher: rules.newMatcher(text, wanted), rules: rules, chunks: chunks}
+	return wanted
 }
 
 // place is where a chunk goes.

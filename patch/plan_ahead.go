@@ -14,25 +14,37 @@ type earlyEdit struct {
 	result edited
 }
 
-// editEarly computes the updates of the files that no earlier hunk names.
+// editEarly computes the updates of the files that no earlier hunk names. It leaves those that have many for a series.
 func (p *planner) editEarly() {
 	p.earlyEdits = make([]earlyEdit, len(p.hunks))
 	named := map[*overlay.Node]bool{}
+	inPlace := map[*overlay.Node][]*Hunk{}
 	for i := range p.hunks {
 		hunk := &p.hunks[i]
 		node, err := p.lookup(hunk, hunk.Path, overlay.FinalLink(hunk.Op == Update))
-		if err != nil || named[node] {
+		if err != nil {
 			continue
 		}
-		named[node] = true
-		if hunk.Op == Update && node.Was() == overlay.Regular && p.rules.edits(hunk.Chunks) {
+		edits := hunk.Op == Update && p.rules.edits(hunk.Chunks)
+		if edits && hunk.MoveTo == "" {
+			inPlace[node.Real()] = append(inPlace[node.Real()], hunk)
+		}
+		if edits && !named[node] && node.Was() == overlay.Regular {
 			p.earlyEdits[i].node = node
+		}
+		named[node] = true
+	}
+	p.updates = map[*overlay.Node]*updates{}
+	for node, hunks := range inPlace {
+		if len(hunks) >= shortestSeries {
+			p.updates[node] = &updates{ahead: hunks}
 		}
 	}
 
 	_ = parallel.Limited(len(p.hunks), p.opts.Workers, func(i int) error {
 		early := &p.earlyEdits[i]
-		if early.node == nil {
+		if early.node == nil || p.updates[early.node] != nil {
+			early.node = nil
 			return nil
 		}
 		if file, err := p.tree.Original(early.node); err == nil {

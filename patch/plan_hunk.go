@@ -12,6 +12,9 @@ import (
 	"git-codex-patch/patch/overlay"
 )
 
+// This many failing hunks are reported for one file at most, since diagnosing each reads it.
+const maxFailuresOfFile = 20
+
 // hunkResult is what planning one hunk has found.
 type hunkResult struct {
 	paths []string // that it touches or would touch
@@ -45,6 +48,10 @@ func (p *planner) play(i int) hunkResult {
 		return result
 	}
 
+	if hunk.Op != Update || target != source {
+		p.closeSeries(source)
+		p.closeSeries(target)
+	}
 	switch hunk.Op {
 	case Add:
 		result.errs = listOf(p.add(hunk.Content, source, i+1))
@@ -53,8 +60,12 @@ func (p *planner) play(i int) hunkResult {
 	default:
 		result.notes, result.errs = p.update(i, source, target)
 	}
+	if len(result.errs) == 0 {
+		return result
+	}
+	p.failures[source]++
 	makesFile := hunk.Op == Add || target != source
-	if len(result.errs) > 0 && makesFile {
+	if makesFile || p.failures[source] == maxFailuresOfFile {
 		p.blocked[source] = true
 		p.blocked[target] = true
 	}
@@ -170,6 +181,14 @@ func (p *planner) applyChunks(i int, node *overlay.Node, file *File) edited {
 	}
 	if result, ok := p.takeEarlyEdit(i, node); ok {
 		return result
+	}
+	if result, ok := p.editInSeries(&p.hunks[i], node, file); ok {
+		return result
+	}
+	p.closeSeries(node)
+	file, err := p.tree.Current(node)
+	if err != nil {
+		return failedEdit(ioError("read", err))
 	}
 	return edit(file, chunks, p.rules.forHunk(&p.hunks[i]))
 }

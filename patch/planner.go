@@ -17,12 +17,14 @@ type planner struct {
 	opts  Options
 	rules policy
 
-	earlyEdits  []earlyEdit     // by hunk
-	recoverable map[string]bool // the files that may be overwritten without Force
+	earlyEdits  []earlyEdit                // by hunk
+	updates     map[*overlay.Node]*updates // of each file that has many
+	recoverable map[string]bool            // the files that may be overwritten without Force
 	// blocked holds the paths that a failed hunk would have made or removed. What
-	// a later hunk finds there says nothing about that hunk.
+	// a later hunk finds there says nothing about that hunk. It also holds each file that has failed too often.
 	blocked      map[*overlay.Node]bool
-	missingFiles int // how many the hunks have failed to find
+	failures     map[*overlay.Node]int // how many hunks have failed on each file
+	missingFiles int                   // how many the hunks have failed to find
 
 	damage      damageByChunk // that the chunks have shown so far
 	repairNotes [][]string    // by hunk, if the hunks are a repaired copy
@@ -36,7 +38,7 @@ func newPlanner(fsys billy.Filesystem, hunks []Hunk, opts Options) *planner {
 	tree := overlay.New(fsys, overlay.Options{Protected: opts.Protected, Spelling: spelling, Precompose: opts.Host.Precompose})
 	return &planner{
 		fs: fsys, tree: tree, hunks: hunks, opts: opts, rules: policyOf(opts),
-		blocked: map[*overlay.Node]bool{}, damage: damageByChunk{},
+		blocked: map[*overlay.Node]bool{}, failures: map[*overlay.Node]int{}, damage: damageByChunk{},
 	}
 }
 
@@ -76,6 +78,9 @@ func (p *planner) planAll() draft {
 			break
 		}
 		applied++
+	}
+	for node := range p.updates {
+		p.closeSeries(node)
 	}
 	d.steps, d.folders = p.tree.Steps()
 	for later := applied + 1; later < len(p.hunks); later++ {

@@ -129,5 +129,7 @@ func (p policy) ignores(c *Chunk) bool { return p.skipsPadding && isPadding(c) }
 
 // newMatcher returns a matcher that seeks the wanted lines in text by these rules.
 func (p policy) newMatcher(text *match.Text, wanted []string) *match.Matcher {
-	return match.New(text, wanted, match.Options{NFC: p.matchesNFC, Workers: p.workers})
+	return match.New(text, wanted, p.matching())
 }
+
+func (p policy) matching() match.Options { return match.Options{NFC: p.matchesNFC, Workers: p.workers} }

@@ -8,9 +8,9 @@ import (
 	"git-codex-patch/patch/internal/match"
 )
 
-// render returns the bytes of doc after the replacements, which are sorted and do not overlap.
+// render returns the text of doc after the replacements, which are sorted and do not overlap.
 // The spans are nil unless they describe every difference, in whole LF-terminated lines.
-func render(doc *document, replacements []replacement, rules policy) ([]byte, []fsfile.Span, error) {
+func render(doc *document, replacements []replacement, rules policy) ([]byte, []fsfile.Span) {
 	old := doc.text
 	r := renderer{
 		old:             old,
@@ -47,15 +47,11 @@ func render(doc *document, replacements []replacement, rules policy) ([]byte, []
 		r.out = bytes.TrimSuffix(r.out, []byte(r.newline))
 	}
 
-	if doc.utf16 != nil {
-		encoded, err := doc.utf16.NewEncoder().Bytes(r.out)
-		return encoded, nil, err
-	}
 	hasPlainLines := doc.bom == "" && !old.HasLoneCR() && old.IsTerminated()
 	if !hasPlainLines || r.rewritesEndings {
-		return r.out, nil, nil
+		return r.out, nil
 	}
-	return r.out, spans, nil
+	return r.out, spans
 }
 
 // newlineFor returns the terminator for the lines that are added to text.

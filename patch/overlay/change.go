@@ -25,6 +25,13 @@ func (t *Tree) Put(node *Node, file *fsfile.File, origin *Node, hunk int) {
 	node.origin = origin
 }
 
+// Amend replaces the file that a hunk has left at node. If none has, it does nothing.
+func (t *Tree) Amend(node *Node, file *fsfile.File) {
+	if node.after != nil {
+		node.after = file
+	}
+}
+
 // startsNewChange is false for a further edit of the file that is there, and for an
 // Add after a Delete of the same path. Those keep the place of the change that they continue.
 func (n *Node) startsNewChange(origin *Node) bool {

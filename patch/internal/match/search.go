@@ -5,47 +5,60 @@ import (
 	"slices"
 )
 
-// search is the body of [Matcher.Places]. It is Knuth-Morris-Pratt over lines, so linear
-// at worst, and once the tier is indexed it skips ahead to where the pattern's rarest line occurs.
+// search is the body of [Matcher.Places].
 func (m *Matcher) search(pattern []string, tier Tier, from int, yield func(start int) bool) {
 	if from+len(pattern) > m.text.Len() {
 		return
 	}
 	keys := make([]string, 0, len(pattern)) // made here, so that a short one stays on the stack
 	keys = m.AppendKeys(keys, pattern, tier)
-	indexed := m.worthIndexing(tier)
-	var rarest rarestLine
-	if indexed {
-		rarest = m.rarestOf(keys, tier, from)
-		if len(rarest.occurrences) == 0 {
-			return
-		}
+	lead := m.text.guideFor(pattern)
+	if lead == nil && m.worthIndexing(tier) {
+		lead = m.rarestOf(keys, tier, from)
 	}
+	m.tiers[tier].walked += m.walk(keys, tier, from, m.text.Len(), lead, yield)
+}
 
-	text := m.text
-	state := &m.tiers[tier]
+// PlacesBetween is [Matcher.Places] for a short stretch of the text: from line from up to line to, which may lie
+// beyond its ends. It builds no index, so the lines of pattern need not be among the wanted ones.
+func (m *Matcher) PlacesBetween(pattern []string, tier Tier, from, to int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		keys := m.AppendKeys(make([]string, 0, len(pattern)), pattern, tier)
+		m.walk(keys, tier, max(from, 0), min(to, m.text.Len()), m.text.guideFor(pattern), yield)
+	}
+}
+
+// guide lets a search skip lines at which no match can start.
+type guide interface {
+	// firstStartFrom returns the first line, from earliest on, at which one could.
+	firstStartFrom(earliest int) (int, bool)
+}
+
+// walk is Knuth-Morris-Pratt over lines, so linear at worst. lead may be nil. It returns how many lines it has compared.
+func (m *Matcher) walk(keys []string, tier Tier, from, to int, lead guide, yield func(start int) bool) (walked int) {
 	borders := bordersOf(keys)
 	matched := 0 // how many keys match the lines just before line
-	for line := from; line < text.Len(); line++ {
-		if indexed {
-			start, ok := rarest.firstStartFrom(line - matched)
-			if !ok {
-				return
+	for line := from; line < to; line++ {
+		if lead != nil {
+			start, ok := lead.firstStartFrom(line - matched)
+			if !ok || start >= to {
+				break
 			}
 			if start > line {
 				line = start
 				matched = 0
 			}
 		}
-		state.walked++
-		matched = extend(keys, borders, matched, m.Key(text.Line(line), tier))
+		walked++
+		matched = extend(keys, borders, matched, m.KeyAt(line, tier))
 		if matched == len(keys) {
 			if !yield(line + 1 - matched) {
-				return
+				break
 			}
 			matched = borders[matched-1]
 		}
 	}
+	return walked
 }
 
 // bordersOf gives, for each prefix of keys, the length of the longest shorter prefix that also ends it.
@@ -75,7 +88,7 @@ type rarestLine struct {
 }
 
 // rarestOf picks the rarest of keys for matches that start from line from on.
-func (m *Matcher) rarestOf(keys []string, tier Tier, from int) rarestLine {
+func (m *Matcher) rarestOf(keys []string, tier Tier, from int) *rarestLine {
 	var rarest rarestLine
 	for offset, key := range keys {
 		all := m.Occurrences(key, tier)
@@ -88,10 +101,9 @@ func (m *Matcher) rarestOf(keys []string, tier Tier, from int) rarestLine {
 			break
 		}
 	}
-	return rarest
+	return &rarest
 }
 
-// firstStartFrom returns the first line, from earliest on, at which a match could start.
 func (r *rarestLine) firstStartFrom(earliest int) (int, bool) {
 	for len(r.occurrences) > 0 {
 		if start := int(r.occurrences[0]) - r.offset; start >= earliest {
@@ -100,24 +112,4 @@ func (r *rarestLine) firstStartFrom(earliest int) (int, bool) {
 		r.occurrences = r.occurrences[1:]
 	}
 	return 0, false
-}
-
-// PlacesBetween is [Matcher.Places] for a short stretch of the text: from line from up to line to, which may lie
-// beyond its ends. It uses no index, so the lines of pattern need not be among the wanted ones.
-func (m *Matcher) PlacesBetween(pattern []string, tier Tier, from, to int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		keys := m.AppendKeys(make([]string, 0, len(pattern)), pattern, tier)
-		borders := bordersOf(keys)
-		matched := 0
-		for line := max(from, 0); line < min(to, m.text.Len()); line++ {
-			matched = extend(keys, borders, matched, m.KeyAt(line, tier))
-			if matched < len(keys) {
-				continue
-			}
-			if !yield(line + 1 - matched) {
-				return
-			}
-			matched = borders[matched-1]
-		}
-	}
 }

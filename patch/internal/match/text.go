@@ -7,6 +7,8 @@ type Text struct {
 	body   string
 	starts []uint32 // of each line, then len(body)
 	loneCR bool
+	// revision is set in place of all that in the view of a [Revision].
+	revision *Revision
 }
 
 // NewText splits body, which must be shorter than 4 GiB, into lines. It does not copy it.
@@ -48,7 +50,12 @@ func NewText(body string) *Text {
 func (t *Text) Body() string { return t.body }
 
 // Len returns the number of lines.
-func (t *Text) Len() int { return len(t.starts) - 1 }
+func (t *Text) Len() int {
+	if t.revision != nil {
+		return t.revision.length
+	}
+	return len(t.starts) - 1
+}
 
 // Offset returns where line i starts in the body. Line Len starts at its end.
 func (t *Text) Offset(i int) int { return int(t.starts[i]) }
@@ -58,6 +65,9 @@ func (t *Text) Slice(from, to int) string { return t.body[t.starts[from]:t.start
 
 // Line returns line i without its terminator.
 func (t *Text) Line(i int) string {
+	if t.revision != nil {
+		return t.revision.line(i)
+	}
 	line := t.Slice(i, i+1)
 	end := len(line)
 	if line[end-1] == '\n' {

@@ -1,0 +1,39 @@
+package patch
+
+import "git-codex-patch/patch/overlay"
+
+// shortestSeries is how many hunks for one file it takes for a [series] to pay.
+const shortestSeries = 6
+
+// updates are the hunks that edit one file in place.
+type updates struct {
+	ahead []*Hunk // from the one that is being planned on
+	// open is set while the tree holds the file as it was before the series. It must be closed before that is read.
+	open *series
+}
+
+// editInSeries applies hunk to file, which is at node, if it is one of many for that file.
+func (p *planner) editInSeries(hunk *Hunk, node *overlay.Node, file *File) (result edited, ok bool) {
+	all := p.updates[node]
+	if all == nil || len(all.ahead) == 0 || all.ahead[0] != hunk {
+		return edited{}, false
+	}
+	if all.open == nil && len(all.ahead) >= shortestSeries {
+		all.open = openSeries(file, all.ahead, p.rules)
+	}
+	all.ahead = all.ahead[1:]
+	if all.open == nil {
+		return edited{}, false
+	}
+	return all.open.edit(hunk.Chunks, p.rules.forHunk(hunk))
+}
+
+// closeSeries brings the tree's file at node up to date.
+func (p *planner) closeSeries(node *overlay.Node) {
+	all := p.updates[node]
+	if all == nil || all.open == nil {
+		return
+	}
+	p.tree.Amend(node, all.open.close())
+	all.open = nil
+}
