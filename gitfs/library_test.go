@@ -93,8 +93,8 @@ func TestAConfiguredHookRunsOnlyOnTheRealIndex(t *testing.T) {
 	if _, err := os.Stat(r.Path("../log")); err != nil {
 		t.Skip("this git has no hooks in its configuration")
 	}
-	// Git writes three drafts here: for the filter, for the untracked cache and for the commit's hook.
-	r.Shell(`git config filter.upper.clean 'tr a-z A-Z'; echo 'f filter=upper' >.git/info/attributes; git config core.untrackedCache true
+	// Git writes three drafts here: for the filter, for core.fsync and for the commit's hook.
+	r.Shell(`git config filter.upper.clean 'tr a-z A-Z'; echo 'f filter=upper' >.git/info/attributes; git config core.fsync index
 		git status; echo '#!/bin/sh' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; rm ../log`)
 	_, err := applyHunks(t, open(r), gitfs.ApplyOptions{Commit: &gitfs.CommitOptions{}}, gittest.Replace("f", "1", "one"))
 	gittest.Must(t, err)

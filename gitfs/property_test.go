@@ -72,7 +72,7 @@ func TestPropertyEveryBlobIsInItsPathsForm(t *testing.T) {
 	rules := gittest.Folder(t)
 	rules.Write(files{"attributes": "a filter=pack\nf filter=pack\n"})
 	eachSeed(t, 30, func(t *testing.T, seed int) {
-		s := newScenario(t, seed, "core.attributesFile", rules.Path("attributes"), "core.untrackedCache", fmt.Sprint(seed%2 == 0),
+		s := newScenario(t, seed, "core.attributesFile", rules.Path("attributes"), "core.splitIndex", fmt.Sprint(seed%2 == 0),
 			"filter.pack.clean", "base64 | tr -d '\\n'", "filter.pack.smudge", "base64 -d")
 		opts := s.options()
 		start := s.State()

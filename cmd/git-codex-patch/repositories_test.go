@@ -53,17 +53,19 @@ var repositoryShapes = []repositoryShape{
 			"git clone -q --depth 1 file://$PWD/origin repo; cd repo",
 	},
 	{name: "partial clone", late: cloneHere + "git clone -q --filter=blob:none file://$PWD/origin repo; cd repo"},
-	{name: "index v4", late: "git update-index --index-version 4", byGit: true},
+	{name: "index v4", late: "git update-index --index-version 4"},
 	{name: "split index", late: "git config core.splitIndex true; git update-index --split-index", byGit: true},
 	{name: "sparse checkout", late: "git sparse-checkout set src gone lib new"},
 	{name: "sparse index", late: "git sparse-checkout set --sparse-index src gone lib new", byGit: true},
+	{name: "feature.manyFiles", early: "git config feature.manyFiles true", late: "git status >/dev/null"},
+	{name: "untracked cache", late: "git config core.untrackedCache true; git status >/dev/null"},
+	{name: "index.threads", early: "git config index.threads 3"},
 	{
-		name:  "feature.manyFiles",
-		early: "git config feature.manyFiles true",
+		name:  "file monitor",
+		early: `printf '#!/bin/sh\nprintf "token\\0/\\0"' >../monitor; chmod +x ../monitor; git config core.fsmonitor $PWD/../monitor`,
 		late:  "git status >/dev/null",
 		byGit: true,
 	},
-	{name: "untracked cache", late: "git config core.untrackedCache true; git status >/dev/null", byGit: true},
 	{
 		name: "flagged entries",
 		late: "git update-index --assume-unchanged src/other; git update-index --skip-worktree far/away; " +
@@ -73,6 +75,10 @@ var repositoryShapes = []repositoryShape{
 		name: "flagged entries, index v4",
 		late: "git update-index --assume-unchanged src/other; echo i >intent; git add -N intent; " +
 			"git update-index --index-version 4",
+	},
+	{
+		name:  "flagged entries, written by git",
+		late:  "git update-index --assume-unchanged src/other; echo i >intent; git add -N intent; git config core.fsync index",
 		byGit: true,
 	},
 	{name: "SHA-256", init: "--object-format=sha256", byGit: true},

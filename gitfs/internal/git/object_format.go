@@ -28,6 +28,14 @@ func (f ObjectFormat) IDSize() int {
 	return sha1.Size
 }
 
+// NewHash returns the function itself, without collision detection.
+func (f ObjectFormat) NewHash() hash.Hash {
+	if f == SHA256 {
+		return sha256.New()
+	}
+	return sha1.New()
+}
+
 // BlobID returns the id that git would give to the content of file. It stores nothing.
 func (f ObjectFormat) BlobID(file *fsfile.File) (string, error) {
 	hasher := f.newHasher("blob", file.Size())
@@ -45,10 +53,7 @@ func (f ObjectFormat) idOfEmpty(kind string) string {
 
 // newHasher returns a hash that has taken in an object's header, and waits for its content.
 func (f ObjectFormat) newHasher(kind string, size int64) hash.Hash {
-	hasher := sha1.New()
-	if f == SHA256 {
-		hasher = sha256.New()
-	}
+	hasher := f.NewHash()
 	_, _ = fmt.Fprintf(hasher, "%s %d\x00", kind, size)
 	return hasher
 }

@@ -2,8 +2,6 @@ package index
 
 import (
 	"bytes"
-	"crypto/sha1"
-	"encoding/binary"
 	"fmt"
 	"strconv"
 )
@@ -15,20 +13,14 @@ import (
 // Folders are read recursively, and a damaged extension could nest them without end.
 const maxTreeDepth = 2048
 
-// invalidateFolders returns the TREE extension with the folders of paths marked as changed.
-// It is only a cache, so one that cannot be read is dropped.
-func invalidateFolders(cacheTree []byte, paths []string) pieces {
-	if len(cacheTree) == 0 {
-		return nil
-	}
-	editor := cacheTreeEditor{old: cacheTree, changed: withFoldersAbove(paths)}
+// invalidateFolders returns the extension with the folders of paths marked as changed, or nil if it cannot be read.
+func invalidateFolders(cacheTree []byte, paths []string, idSize int) pieces {
+	editor := cacheTreeEditor{old: cacheTree, changed: withFoldersAbove(paths), idSize: idSize}
 	top, ok := editor.readFolder()
 	if !ok || !editor.invalidate(top, "", 0) || editor.read < len(cacheTree) {
 		return nil
 	}
-	editor.pieces = append(editor.pieces, cacheTree[editor.copied:])
-	header := binary.BigEndian.AppendUint32([]byte(cacheTreeSignature), uint32(editor.pieces.size()))
-	return append(pieces{header}, editor.pieces...)
+	return append(editor.pieces, cacheTree[editor.copied:])
 }
 
 // cacheTreeEditor builds a new extension while it reads once through the old. Its
@@ -36,6 +28,7 @@ func invalidateFolders(cacheTree []byte, paths []string) pieces {
 type cacheTreeEditor struct {
 	old     []byte
 	changed map[string]bool // by path
+	idSize  int
 
 	read   int // how much of old has been read
 	copied int // how much of old is accounted for in pieces
@@ -60,10 +53,10 @@ func (e *cacheTreeEditor) readFolder() (folder cachedFolder, ok bool) {
 	}
 	hasID := !bytes.HasPrefix(entriesText, []byte{'-'})
 	if hasID {
-		if len(rest) < sha1.Size {
+		if len(rest) < e.idSize {
 			return cachedFolder{}, false
 		}
-		rest = rest[sha1.Size:]
+		rest = rest[e.idSize:]
 	}
 	folder = cachedFolder{start: e.read, name: name, subfolders: subfolders}
 	e.read = len(e.old) - len(rest)

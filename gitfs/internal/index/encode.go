@@ -3,19 +3,19 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
-
-	"github.com/go-git/go-git/v5/plumbing"
+	"slices"
 
 	"git-codex-patch/gitfs/internal/git"
 	"git-codex-patch/patch/unixstat"
+
+	gogitindex "github.com/go-git/go-git/v5/plumbing/format/index"
 )
 
-import gogitindex "github.com/go-git/go-git/v5/plumbing/format/index"
-
-// encodeEntries returns the entry of each of the sorted updates, or nil for a removal.
+// encodeHeads returns the head of the entry of each of the sorted updates, or an empty one for a removal.
 // It has go-git encode an index of these entries alone, and cuts them out of that.
-func encodeEntries(sorted []git.Update) ([]rawEntry, error) {
+func encodeHeads(sorted []git.Update) ([]entryHead, error) {
 	small := gogitindex.Index{Version: formatExtendedFlags}
 	for _, update := range sorted {
 		if update.Entry != nil {
@@ -28,28 +28,33 @@ func encodeEntries(sorted []git.Update) ([]rawEntry, error) {
 	}
 
 	rest := file.Bytes()[headerSize:]
-	encoded := make([]rawEntry, len(sorted))
+	heads := make([]entryHead, len(sorted))
 	for i, update := range sorted {
 		if update.Entry == nil {
 			continue
 		}
-		entry, ok := cutEntry(rest)
+		head, nameLength, ok := cutHead(rest, git.SHA1.IDSize())
 		if !ok {
 			return nil, errors.New("a path is too long for the index")
 		}
-		if update.Entry.AssumeUnchanged { // go-git has no field for this flag
-			binary.BigEndian.PutUint16(entry[flagsOffset:], entry.flags()|assumeValidFlag)
+		rest = rest[paddedSize(len(head.data)+nameLength):]
+
+		// go-git has no field for this flag, and no room for an id of SHA-256.
+		if update.Entry.AssumeUnchanged {
+			binary.BigEndian.PutUint16(head.data[head.flagsOffset():], head.flags()|assumeValidFlag)
 		}
-		encoded[i] = entry
-		rest = rest[len(entry):]
+		id, err := hex.DecodeString(update.Entry.ID)
+		if err != nil {
+			return nil, err
+		}
+		heads[i] = entryHead{data: slices.Concat(head.data[:idOffset], id, head.data[head.flagsOffset():]), idSize: len(id)}
 	}
-	return encoded, nil
+	return heads, nil
 }
 
 func goGitEntry(update git.Update) *gogitindex.Entry {
 	entry := &gogitindex.Entry{
 		Name:         update.Path,
-		Hash:         plumbing.NewHash(update.Entry.ID),
 		Mode:         update.Entry.Mode,
 		IntentToAdd:  update.Entry.IntentToAdd,
 		SkipWorktree: update.Entry.SkipWorktree,

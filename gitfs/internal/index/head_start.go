@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"crypto/sha1"
 	"hash"
 	"slices"
 
@@ -19,7 +18,7 @@ type headStart struct {
 
 // anticipate hashes, in the background, the entries before the first update.
 func (s *splicer) anticipate(updates []git.Update) {
-	if len(s.old.body) < largeIndex || len(updates) == 0 || s.headStart != nil {
+	if s.skipsChecksum || len(s.old.body) < largeIndex || len(updates) == 0 || s.headStart != nil {
 		return
 	}
 	firstUpdated := s.old.count()
@@ -27,7 +26,7 @@ func (s *splicer) anticipate(updates []git.Update) {
 		firstUpdated = min(firstUpdated, s.old.search(update.Path))
 	}
 	untouched := s.old.stretch(0, firstUpdated)
-	start := &headStart{header: headerAfter(s.old, updates), hashed: len(untouched), hasher: sha1.New()}
+	start := &headStart{header: headerAfter(s.old, updates), hashed: len(untouched), hasher: s.old.objects.NewHash()}
 	s.headStart = start
 	s.hashing.Go(func() {
 		start.hasher.Write(start.header)
@@ -48,7 +47,7 @@ func (s *splicer) takeHeadStart(content pieces) (hasher hash.Hash, unhashed piec
 	untouched := content[1]
 	fits := start != nil && bytes.Equal(start.header, header) && start.hashed <= len(untouched)
 	if !fits {
-		return sha1.New(), content
+		return s.old.objects.NewHash(), content
 	}
 	return start.hasher, slices.Concat(pieces{untouched[start.hashed:]}, content[2:])
 }

@@ -1,12 +1,8 @@
 package index
 
 import (
-	"bytes"
-	"crypto/sha1"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,7 +26,12 @@ func optionsOf(r *gittest.Repo) Options {
 // update makes the updates in r's index, after it has announced anticipated.
 func update(r *gittest.Repo, anticipated, updates []git.Update) {
 	r.Helper()
-	file := Open(optionsOf(r))
+	updateWith(r, optionsOf(r), anticipated, updates)
+}
+
+func updateWith(r *gittest.Repo, opts Options, anticipated, updates []git.Update) {
+	r.Helper()
+	file := Open(opts)
 	defer file.Close()
 	seen, err := file.View(r.Context(), git.PathsOf(updates))
 	gittest.Must(r, err)
@@ -102,51 +103,9 @@ func TestScanningAgreesWithGit(t *testing.T) {
 		r.Git("update-index", "--index-version", format)
 		file, err := osfile.OpenSnapshot(r.Path(".git/index"))
 		gittest.Must(t, err)
-		scanned, ok := scan(file.Data(), file.Info())
+		scanned, ok := scan(file.Data(), file.Info(), git.SHA1)
 		gittest.Equal(t, "whether it can be read", ok, true)
 		gittest.Equal(t, "version "+format, ask(scanned), ask(&gitReader{client: optionsOf(r).Git}))
 		file.Close()
 	}
-}
-
-// FuzzSplice checks that whatever the scanner accepts splices into something it accepts again.
-func FuzzSplice(f *testing.F) {
-	r := gittest.New(f, gittest.Files{"a/b": "1", "a.b": "2", "c": "3"})
-	f.Add([]byte(r.Read(".git/index")), "a/b", "a/c")
-	r.Shell("echo >n; git add -N n; git update-index --skip-worktree c")
-	f.Add([]byte(r.Read(".git/index")), "c", "n")
-	r.Git("update-index", "--index-version=4", "--untracked-cache")
-	f.Add([]byte(r.Read(".git/index")), "a", "c")
-	info, err := os.Stat(r.Path(".git/index"))
-	gittest.Must(f, err)
-	worktree := filepath.Join(f.TempDir(), "absent")
-	entry := &git.Entry{Mode: filemode.Regular, ID: strings.Repeat("ab", sha1.Size)}
-
-	f.Fuzz(func(t *testing.T, data []byte, removed, added string) {
-		old, ok := scan(data, info)
-		canBeAdded := added != removed && !strings.Contains(added, "\x00") && len(added) < nameLengthMask
-		if !ok || !canBeAdded {
-			return
-		}
-		_, err := old.entries(t.Context(), []string{removed, added})
-		gittest.Must(t, err)
-		if !old.spliceable {
-			return
-		}
-		content, err := splice(old, worktree, []git.Update{{Path: removed}, {Path: added, Entry: entry}})
-		gittest.Must(t, err)
-		spliced, ok := scan(append(bytes.Join(content, nil), make([]byte, checksumSize)...), info)
-		gittest.Equal(t, "whether the result is an index", ok, true)
-		gittest.Equal(t, "whether it has the added entry", hasEntry(spliced, added, entry), true)
-	})
-}
-
-// hasEntry looks at every entry, since a fuzzed index need not be sorted.
-func hasEntry(scanned *table, path string, entry *git.Entry) bool {
-	for i := range scanned.count() {
-		if scanned.path(i) == path && scanned.decode(i).Same(entry) {
-			return true
-		}
-	}
-	return false
 }

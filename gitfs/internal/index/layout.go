@@ -1,7 +1,6 @@
 package index
 
 import (
-	"crypto/sha1"
 	"encoding/binary"
 	"encoding/hex"
 
@@ -10,19 +9,13 @@ import (
 	"git-codex-patch/gitfs/internal/git"
 )
 
-// The layout of an index file in a SHA-1 repository, from gitformat-index(5):
-// a header, the entries sorted by name, any extensions, and a checksum.
+// The layout of an index file, from gitformat-index(5): a header, the entries
+// sorted by name, any extensions, and a checksum that is as long as an object id.
 const (
 	signature     = "DIRC"
 	versionOffset = 4
 	countOffset   = 8
 	headerSize    = 12
-	checksumSize  = sha1.Size
-
-	// An extension starts with four letters and the size of the rest.
-	extensionSizeOffset = 4
-	extensionHeaderSize = 8
-	cacheTreeSignature  = "TREE"
 )
 
 // The versions of the format.
@@ -32,7 +25,7 @@ const (
 	formatSharedNames   = 4 // a name leaves out the start that it shares with the name before
 )
 
-// The layout of an entry.
+// The layout of an entry: stat data, the object id, one or two words of flags, and the name.
 const (
 	changedOffset  = 0
 	modifiedOffset = 8
@@ -42,11 +35,8 @@ const (
 	gidOffset      = 32
 	sizeOffset     = 36
 	idOffset       = 40
-	flagsOffset    = 60
-	// The name follows the fixed part, unless the extended flags come first.
-	fixedSize         = 62
-	extendedFlagsSize = 2
-	// One to eight NULs follow the name, to make the size a multiple of this.
+	flagsSize      = 2
+	// Before version 4, one to eight NULs follow the name, to make the size a multiple of this.
 	entryAlignment = 8
 	minEntrySize   = 64
 )
@@ -65,72 +55,63 @@ const (
 	intentToAddFlag  = 0x2000
 )
 
-// rawEntry is one entry as the file has it, padding included.
-type rawEntry []byte
-
-// cutEntry returns the entry that data starts with. It declines one that is
-// damaged, and one whose name is too long for the length field.
-func cutEntry(data []byte) (entry rawEntry, ok bool) {
-	if len(data) < minEntrySize {
-		return nil, false
-	}
-	nameStart, nameEnd := rawEntry(data).nameRange()
-	size := paddedSize(nameEnd)
-	if nameEnd-nameStart == nameLengthMask || size > len(data) || data[nameEnd] != 0 {
-		return nil, false
-	}
-	return data[:size], true
+// entryHead is all of an entry before its name, which is alike in every version.
+type entryHead struct {
+	data   []byte
+	idSize int
 }
 
-// paddedSize is the size of an entry whose name ends at nameEnd.
+// cutHead returns the head that data starts with, and the length of the name. It declines
+// an entry that is cut off, and one whose name is too long for the length field.
+func cutHead(data []byte, idSize int) (head entryHead, nameLength int, ok bool) {
+	size := idOffset + idSize + flagsSize
+	if len(data) < size+flagsSize { // a name takes at least as much as the extended flags
+		return entryHead{}, 0, false
+	}
+	flags := binary.BigEndian.Uint16(data[size-flagsSize:])
+	if flags&extendedFlag != 0 {
+		size += flagsSize
+	}
+	nameLength = int(flags & nameLengthMask)
+	return entryHead{data: data[:size], idSize: idSize}, nameLength, nameLength != nameLengthMask
+}
+
+// paddedSize is the size, before version 4, of an entry whose name ends at nameEnd.
 func paddedSize(nameEnd int) int { return (nameEnd + entryAlignment) &^ (entryAlignment - 1) }
 
-func (e rawEntry) word(offset int) uint32  { return binary.BigEndian.Uint32(e[offset:]) }
-func (e rawEntry) flags() uint16           { return binary.BigEndian.Uint16(e[flagsOffset:]) }
-func (e rawEntry) mode() filemode.FileMode { return filemode.FileMode(e.word(modeOffset)) }
-func (e rawEntry) id() string              { return hex.EncodeToString(e[idOffset:flagsOffset]) }
+func (h entryHead) word(offset int) uint32  { return binary.BigEndian.Uint32(h.data[offset:]) }
+func (h entryHead) flagsOffset() int        { return idOffset + h.idSize }
+func (h entryHead) flags() uint16           { return binary.BigEndian.Uint16(h.data[h.flagsOffset():]) }
+func (h entryHead) mode() filemode.FileMode { return filemode.FileMode(h.word(modeOffset)) }
+func (h entryHead) id() string              { return hex.EncodeToString(h.data[idOffset:h.flagsOffset()]) }
 
-func (e rawEntry) nameRange() (start, end int) {
-	flags := e.flags()
-	start = fixedSize
-	if flags&extendedFlag != 0 {
-		start += extendedFlagsSize
-	}
-	return start, start + int(flags&nameLengthMask)
-}
-
-func (e rawEntry) name() []byte {
-	start, end := e.nameRange()
-	return e[start:end]
-}
-
-func (e rawEntry) stamp(offset int) git.Stamp {
+func (h entryHead) stamp(offset int) git.Stamp {
 	const nanosecondsOffset = 4
-	return git.Stamp{Seconds: e.word(offset), Nanoseconds: e.word(offset + nanosecondsOffset)}
+	return git.Stamp{Seconds: h.word(offset), Nanoseconds: h.word(offset + nanosecondsOffset)}
 }
 
-func (e rawEntry) stat() git.StatData {
+func (h entryHead) stat() git.StatData {
 	return git.StatData{
-		Changed:  e.stamp(changedOffset),
-		Modified: e.stamp(modifiedOffset),
-		Inode:    e.word(inodeOffset),
-		UID:      e.word(uidOffset),
-		GID:      e.word(gidOffset),
-		Size:     e.word(sizeOffset),
+		Changed:  h.stamp(changedOffset),
+		Modified: h.stamp(modifiedOffset),
+		Inode:    h.word(inodeOffset),
+		UID:      h.word(uidOffset),
+		GID:      h.word(gidOffset),
+		Size:     h.word(sizeOffset),
 	}
 }
 
-// decode returns all but the name and the stat data.
-func (e rawEntry) decode() *git.Entry {
-	flags := e.flags()
+// decode returns all but the stat data.
+func (h entryHead) decode() *git.Entry {
+	flags := h.flags()
 	entry := &git.Entry{
-		Mode:            e.mode(),
-		ID:              e.id(),
+		Mode:            h.mode(),
+		ID:              h.id(),
 		AssumeUnchanged: flags&assumeValidFlag != 0,
 		Unmerged:        flags&stageMask != 0,
 	}
 	if flags&extendedFlag != 0 {
-		extended := binary.BigEndian.Uint16(e[fixedSize:])
+		extended := binary.BigEndian.Uint16(h.data[h.flagsOffset()+flagsSize:])
 		entry.SkipWorktree = extended&skipWorktreeFlag != 0
 		entry.IntentToAdd = extended&intentToAddFlag != 0
 	}

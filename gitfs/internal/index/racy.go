@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -19,20 +18,21 @@ import (
 // instead of trusting the stat data. Under a newer index it would trust them, and the edit
 // would be invisible. So whoever writes an index must "smudge" these entries.
 
-// smudged returns a copy of entry whose size is zero, which makes git read the file.
-func smudged(entry rawEntry) rawEntry {
-	marked := slices.Clone(entry)
-	binary.BigEndian.PutUint32(marked[sizeOffset:], 0)
-	return marked
+// smudged returns a copy of head whose size is zero, which makes git read the file.
+func smudged(head entryHead) entryHead {
+	head.data = slices.Clone(head.data)
+	binary.BigEndian.PutUint32(head.data[sizeOffset:], 0)
+	return head
 }
 
 // hidesChange reports whether the stat data of a racy entry fit its file, although that has other content.
-func hidesChange(entry rawEntry, indexWritten time.Time, worktree string) bool {
+func (t *table) hidesChange(i int, worktree string) bool {
+	entry := t.head(i)
 	recorded := entry.stat()
 	if recorded.Size == 0 || entry.mode() == filemode.Submodule {
 		return false
 	}
-	name := filepath.Join(worktree, string(entry.name()))
+	name := filepath.Join(worktree, t.path(i))
 	info, err := os.Lstat(name)
 	if err != nil {
 		return false
@@ -41,24 +41,24 @@ func hidesChange(entry rawEntry, indexWritten time.Time, worktree string) bool {
 	if present.Size != recorded.Size || present.Modified.Seconds != recorded.Modified.Seconds {
 		return false // git sees the change, even if it compares whole seconds
 	}
-	if present == recorded && info.ModTime().Before(indexWritten) {
+	if present == recorded && info.ModTime().Before(t.written) {
 		return false // by a finer clock it is not racy
 	}
-	id, err := blobIDOnDisk(name, info)
+	id, err := blobIDOnDisk(name, info, t.objects)
 	return err != nil || id != entry.id()
 }
 
 // blobIDOnDisk hashes a file, or the target of a link, with no conversion. A file
 // that git would convert thus counts as changed, which only makes git read it again.
-func blobIDOnDisk(name string, info fs.FileInfo) (string, error) {
+func blobIDOnDisk(name string, info fs.FileInfo, objects git.ObjectFormat) (string, error) {
 	if !info.Mode().IsRegular() {
 		target, _ := os.Readlink(name) // whatever is no link counts as empty
-		return git.SHA1.BlobID(fsfile.New(0, []byte(target)))
+		return objects.BlobID(fsfile.New(0, []byte(target)))
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	return git.SHA1.BlobID(fsfile.NewAt(0, file, info.Size()))
+	return objects.BlobID(fsfile.NewAt(0, file, info.Size()))
 }

@@ -25,21 +25,29 @@ func (p pieces) size() int {
 func splice(old *table, worktree string, updates []git.Update) (pieces, error) {
 	sorted := slices.Clone(updates)
 	slices.SortFunc(sorted, func(a, b git.Update) int { return strings.Compare(a.Path, b.Path) })
-	encoded, err := encodeEntries(sorted)
+	heads, err := encodeHeads(sorted)
 	if err != nil {
 		return nil, err
 	}
-	next := assembly{old: old, worktree: worktree, racy: old.racy, pieces: pieces{headerAfter(old, sorted)}}
+	next := assembly{
+		old: old, worktree: worktree, racy: old.racy, blockStarts: old.blockStarts(),
+		pieces: pieces{headerAfter(old, sorted)}, size: headerSize,
+	}
+	next.startBlocks()
 	for i, update := range sorted {
 		start, end := old.stagesOf(update.Path)
 		next.keepUpTo(start)
 		next.dropUpTo(end)
 		if update.Entry != nil {
-			next.pieces = append(next.pieces, encoded[i])
+			next.add(heads[i], []byte(update.Path))
+		}
+		if wasTracked := start < end; wasTracked != (update.Entry != nil) {
+			next.addedOrRemoved = append(next.addedOrRemoved, update.Path)
 		}
 	}
 	next.keepUpTo(old.count())
-	return append(next.pieces, invalidateFolders(old.cacheTree, git.PathsOf(sorted))...), nil
+	next.flush()
+	return append(next.pieces, next.extensionsAfter(sorted)...), nil
 }
 
 // headerAfter returns the header of the index with the updates made.
@@ -54,7 +62,7 @@ func headerAfter(old *table, updates []git.Update) []byte {
 		}
 		count++
 		if update.Entry.IntentToAdd || update.Entry.SkipWorktree {
-			format = formatExtendedFlags
+			format = max(format, formatExtendedFlags)
 		}
 	}
 	header := []byte(signature)
@@ -66,26 +74,101 @@ func headerAfter(old *table, updates []git.Update) []byte {
 type assembly struct {
 	old      *table
 	worktree string
-	position int   // the first old entry that has been neither kept nor dropped
-	racy     []int // the racy entries that have not been passed yet
-	pieces   pieces
+
+	position    int   // the first old entry that has been neither kept nor dropped
+	keptFrom    int   // the old entries from this one up to position are kept, and not among the pieces yet
+	racy        []int // the racy entries that have not been passed yet
+	blockStarts []int // likewise, the entries that start a block
+	// isAfterChange is set if the last entry so far is not the one that stood before position.
+	isAfterChange bool
+
+	pieces         pieces
+	size, count    int // of the new index so far, in bytes and in entries
+	lastNameLength int // of its last entry
+	blocks         []block
+	addedOrRemoved []string
 }
 
-// keepUpTo takes over the old entries before end. They go as one piece, unless one has to be smudged.
+// keepUpTo takes over the old entries before end. They go as one piece, unless one has to be written anew.
 func (a *assembly) keepUpTo(end int) {
-	end = max(end, a.position) // a damaged index may be out of order
-	for len(a.racy) > 0 && a.racy[0] < end {
-		i := a.racy[0]
-		a.racy = a.racy[1:]
-		wasDropped := i < a.position
-		if !wasDropped && hidesChange(a.old.entry(i), a.old.written, a.worktree) {
-			a.pieces = append(a.pieces, a.old.stretch(a.position, i), smudged(a.old.entry(i)))
-			a.position = i + 1
+	for a.position < end {
+		a.startBlocks()
+		i := a.position
+		for len(a.racy) > 0 && a.racy[0] < i {
+			a.racy = a.racy[1:]
+		}
+		isRacy := len(a.racy) > 0 && a.racy[0] == i
+		switch {
+		case isRacy && a.old.hidesChange(i, a.worktree):
+			a.rewrite(smudged(a.old.head(i)))
+		case a.isAfterChange && a.old.format == formatSharedNames:
+			a.rewrite(a.old.head(i))
+		case isRacy:
+			a.keepAsTheyAre(i + 1)
+		default:
+			a.keepAsTheyAre(min(end, firstOr(a.racy, end), firstOr(a.blockStarts, end)))
 		}
 	}
-	a.pieces = append(a.pieces, a.old.stretch(a.position, end))
+}
+
+func firstOr(list []int, fallback int) int {
+	if len(list) == 0 {
+		return fallback
+	}
+	return list[0]
+}
+
+func (a *assembly) keepAsTheyAre(end int) {
+	a.size += len(a.old.stretch(a.position, end))
+	a.count += end - a.position
+	a.lastNameLength = int(a.old.head(end-1).flags() & nameLengthMask)
 	a.position = end
+	a.isAfterChange = false
+}
+
+// rewrite keeps the old entry at the position, with another head or after another name.
+func (a *assembly) rewrite(head entryHead) {
+	name := a.old.name(a.position)
+	a.dropUpTo(a.position + 1)
+	a.add(head, name)
+	a.isAfterChange = false
 }
 
 // dropUpTo leaves out the old entries before end.
-func (a *assembly) dropUpTo(end int) { a.position = max(end, a.position) }
+func (a *assembly) dropUpTo(end int) {
+	a.flush()
+	a.isAfterChange = a.isAfterChange || end > a.position
+	a.position = max(end, a.position) // a damaged index may be out of order
+	a.keptFrom = a.position
+}
+
+// add writes an entry. It must follow dropUpTo, which has flushed those before it.
+func (a *assembly) add(head entryHead, name []byte) {
+	entry := slices.Clone(head.data)
+	if a.old.format == formatSharedNames {
+		// It shares nothing with the name before, so that it may also start a block.
+		entry = appendVarint(entry, a.lastNameLength)
+		entry = append(append(entry, name...), 0)
+	} else {
+		entry = append(entry, name...)
+		entry = append(entry, make([]byte, paddedSize(len(entry))-len(entry))...)
+	}
+	a.pieces = append(a.pieces, entry)
+	a.size += len(entry)
+	a.count++
+	a.lastNameLength = len(name)
+	a.isAfterChange = true
+}
+
+func (a *assembly) flush() {
+	a.pieces = append(a.pieces, a.old.stretch(a.keptFrom, a.position))
+	a.keptFrom = a.position
+}
+
+// startBlocks makes the next entry the first of each block that has been reached.
+func (a *assembly) startBlocks() {
+	for len(a.blockStarts) > 0 && a.blockStarts[0] <= a.position {
+		a.blocks = append(a.blocks, block{offset: a.size, first: a.count})
+		a.blockStarts = a.blockStarts[1:]
+	}
+}

@@ -23,6 +23,8 @@ const (
 type splicer struct {
 	old      *table
 	worktree string
+	// skipsChecksum writes zeros in its place.
+	skipsChecksum bool
 
 	hashing   sync.WaitGroup // is making the head start
 	headStart *headStart     // nil unless a write has been anticipated
@@ -40,7 +42,7 @@ func (s *splicer) write(_ context.Context, draft string, _ git.Entries, updates 
 	}
 	defer checksum() // even after a failure, the old index must not be unmapped while it is hashed
 
-	fileSize := content.size() + checksumSize
+	fileSize := content.size() + s.old.idSize()
 	return osfile.Create(draft, indexPermissions, func(file *os.File) error {
 		out := bufio.NewWriterSize(newEagerWriter(file, fileSize), min(fileSize, writeBufferSize))
 		for _, piece := range content {
@@ -53,6 +55,9 @@ func (s *splicer) write(_ context.Context, draft string, _ git.Entries, updates 
 
 // checksum guards against damage, not attack, so it needs no collision detection.
 func (s *splicer) checksum(content pieces) []byte {
+	if s.skipsChecksum {
+		return make([]byte, s.old.idSize())
+	}
 	hasher, unhashed := s.takeHeadStart(content)
 	for _, piece := range unhashed {
 		hasher.Write(piece)

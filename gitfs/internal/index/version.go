@@ -42,17 +42,16 @@ func openVersion(opts Options) (*version, error) {
 		reader: &gitReader{client: opts.Git, format: opts.Location.Format},
 		writer: gitWriter{opts: opts},
 	}
-	if opts.Location.Format != git.SHA1 {
-		return opened, nil
-	}
-	scanned, readable := scan(file.Data(), file.Info())
+	scanned, readable := scan(file.Data(), file.Info(), opts.Location.Format)
 	if !readable {
 		return opened, nil
 	}
 	opened.reader = scanned
 	gitMustCreate := file.Info() == nil && choosesFormat(opts.Config)
 	if scanned.spliceable && !gitMustCreate && !opts.Config.NeedsGitToWrite() {
-		opened.writer = &splicer{old: scanned, worktree: opts.Location.Top}
+		// Only gits from 2.40 on accept an index with no checksum. The one in use has shown that by writing one.
+		skipsChecksum := scanned.lacksChecksum && opts.Config.Enabled("index.skipHash", opts.Config.Enabled("feature.manyFiles", false))
+		opened.writer = &splicer{old: scanned, worktree: opts.Location.Top, skipsChecksum: skipsChecksum}
 	}
 	return opened, nil
 }

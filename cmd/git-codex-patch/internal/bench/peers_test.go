@@ -2,7 +2,6 @@ package bench
 
 import (
 	"errors"
-	"os"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ func each(b *testing.B, shapes []shape, do func(name string, w *workload)) {
 
 // BenchmarkPeers is the main table.
 func BenchmarkPeers(b *testing.B) {
-	each(b, []shape{small, large, many, long, trailing}, func(name string, w *workload) {
+	each(b, []shape{small, large, many, long, trailing, separate}, func(name string, w *workload) {
 		w.raceStaging(name)
 		if name == small.name || name == large.name {
 			w.raceCommit(name)
@@ -140,27 +139,4 @@ func (w *workload) applyInProcess() {
 	gittest.Must(w, err)
 	_, err = repo.Apply(w.Context(), parsed, gitfs.ApplyOptions{})
 	gittest.Must(w, errors.Join(err, repo.Close()))
-}
-
-// BenchmarkRepositories times repositories in which git does part of the work.
-func BenchmarkRepositories(b *testing.B) {
-	each(b, []shape{small, large, many}, func(name string, w *workload) {
-		w.Git("config", "include.path", "absent")
-		w.raceStaging(name + ", an include")
-		w.Git("config", "--unset", "include.path")
-
-		w.Write(gittest.Files{".git/info/attributes": "* text=auto\n"})
-		w.raceStaging(name + ", text=auto")
-
-		hooks := []string{".git/hooks/pre-commit", ".git/hooks/commit-msg"}
-		for _, hook := range hooks {
-			gittest.Must(b, os.WriteFile(w.Path(hook), []byte("#!/bin/sh\n"), 0o755))
-		}
-		w.raceCommit(name + ", hooks")
-		w.Shell("rm " + strings.Join(hooks, " "))
-
-		w.Git("config", "feature.manyFiles", "true")
-		w.Git("update-index", "--index-version", "4")
-		w.raceStaging(name + ", feature.manyFiles")
-	})
 }

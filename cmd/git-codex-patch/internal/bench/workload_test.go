@@ -25,6 +25,8 @@ type shape struct {
 	chunks        int  // in each of those
 	trailingSpace bool // the files have it and the patch does not
 	linux         bool // use $LINUX if it is set
+	separate      bool // each chunk is a hunk of its own
+	initFlags     []string
 }
 
 var (
@@ -33,6 +35,7 @@ var (
 	many     = shape{name: "many", files: 1000, lines: 930, edited: 1000, chunks: 3}
 	long     = shape{name: "long", files: 1, lines: 200000, edited: 1, chunks: 2000}
 	trailing = shape{name: "trailing", files: 1, lines: 200000, edited: 1, chunks: 2000, trailingSpace: true}
+	separate = shape{name: "separate", files: 1, lines: 200000, edited: 1, chunks: gittest.Rounds("HUNKS", 200), separate: true}
 )
 
 // scaled grows the dimension that the shape is about.
@@ -63,6 +66,7 @@ type workload struct {
 	bytes     int           // of the patch, the touched files and the index
 
 	edits      map[string][]gittest.Edit // what the patch does to each touched file
+	eachRound  string                    // a script to run after each reset
 	keepsPeers bool                      // whether they also run at a larger scale
 }
 
@@ -75,6 +79,9 @@ func newWorkload(b *testing.B, s shape) *workload {
 		w.Git("clone", "-q", linux, ".")
 	} else {
 		w.generate(random, s)
+	}
+	if _, err := os.Stat(w.Path(".git")); err != nil || s.initFlags != nil {
+		w.Shell("rm -rf .git; git init -q " + strings.Join(s.initFlags, " ") + "; git add -Af; git commit -qm base; git gc -q")
 	}
 	w.base = strings.TrimSpace(w.Git("rev-parse", "HEAD"))
 	w.packs = w.glob(".git/objects/pack/*")
@@ -91,7 +98,7 @@ func newWorkload(b *testing.B, s shape) *workload {
 	return w
 }
 
-// generate commits and packs a repository of the shape.
+// generate writes the files of the shape.
 func (w *workload) generate(random *rand.Rand, s shape) {
 	const filesInArea, filesInPackage = 400, 16
 	text, err := corpus()
@@ -101,9 +108,6 @@ func (w *workload) generate(random *rand.Rand, s shape) {
 		w.Write(gittest.Files{name: excerpt(text, random.IntN(len(text)), s)})
 	}
 	w.Write(gittest.Files{".gitattributes": "*.go diff=golang\n", ".gitignore": "*.o\n"})
-	w.Git("init", "-q")
-	w.CommitAll()
-	w.Git("gc", "-q")
 }
 
 // editFiles edits files that it picks at random, and returns the patch that does the same.
@@ -120,11 +124,19 @@ func (w *workload) editFiles(random *rand.Rand, s shape) string {
 			continue
 		}
 		edits := gittest.SpreadEdits(random, lines, s.chunks)
+		if s.separate {
+			edits = atUniqueLines(lines, edits)
+		}
 		w.Write(gittest.Files{name: gittest.Edited(lines, edits)})
 		if s.trailingSpace {
 			lines = gittest.Lines(strings.ReplaceAll(content, " \n", "\n"))
 		}
-		hunks = append(hunks, gittest.Update(name, "", gittest.Chunks(lines, edits)))
+		hunk := gittest.Update(name, "", gittest.Chunks(lines, edits))
+		if s.separate {
+			header := gittest.Update(name, "", "")
+			hunk = strings.TrimPrefix(strings.ReplaceAll(hunk, "\n@@\n", "\n"+header+"@@\n"), header)
+		}
+		hunks = append(hunks, hunk)
 		w.originals[name] = content
 		w.edits[name] = edits
 		w.paths = append(w.paths, name)
@@ -134,6 +146,25 @@ func (w *workload) editFiles(random *rand.Rand, s shape) string {
 		}
 	}
 	return gittest.Envelope(hunks...)
+}
+
+// atUniqueLines moves each edit on to a line that the file has once, so that it needs no earlier chunk to go by. It drops one that finds none before the next.
+func atUniqueLines(lines []string, edits []gittest.Edit) (moved []gittest.Edit) {
+	counts := map[string]int{}
+	for _, line := range lines {
+		counts[line]++
+	}
+	for i, edit := range edits {
+		end := len(lines)
+		if i+1 < len(edits) {
+			end = edits[i+1].Start
+		}
+		if ahead := slices.IndexFunc(lines[edit.Start:end], func(line string) bool { return counts[line] == 1 }); ahead >= 0 {
+			edit.Start += ahead
+			moved = append(moved, edit)
+		}
+	}
+	return moved
 }
 
 // reset puts everything back, and removes the objects, records and reflogs of the last run.
@@ -156,6 +187,9 @@ func (w *workload) reset() {
 		if !slices.Contains(w.packs, name) {
 			gittest.Must(w, os.RemoveAll(name))
 		}
+	}
+	if w.eachRound != "" {
+		w.Shell(w.eachRound)
 	}
 }
 
