@@ -12,12 +12,12 @@ import (
 // checkNotApplied refuses a chunk whose old lines are still there after it has been applied, so that it would apply again.
 // adjusted is its lines as they would be written. Those as the patch has them count too: a chunk that indents a line
 // matches its own result loosely, and would then be shifted.
-func (p *placer) checkNotApplied(placed place, adjusted reindented, contextTier match.Tier) *Error {
+func (p *placer) checkNotApplied(placed place, adjusted reindented) *Error {
 	c := placed.chunk
 	if !c.has(Added) {
 		return nil
 	}
-	tier := max(contextTier, match.TrailingSpace)
+	tier := max(placed.tier, match.TrailingSpace)
 	start, isApplied := p.whereApplied(placed, adjusted.lines, tier)
 	if !isApplied && adjusted.note != "" {
 		start, isApplied = p.whereApplied(placed, c.lines, tier)

@@ -42,7 +42,8 @@ func (p *placer) findDamage(places []place) (damageByChunk, *Error) {
 	var found damageByChunk
 	for _, placed := range places {
 		c := placed.chunk
-		if tier, _ := p.matcher.TierAt(c.old, placed.start); tier == match.Exact && c.rescue == nil {
+		onlyFileHasSpace := placed.tier == match.TrailingSpace && !slices.ContainsFunc(c.old, endsInSpace)
+		if c.rescue == nil && (placed.tier == match.Exact || onlyFileHasSpace) {
 			continue
 		}
 		seen, err := p.damageAt(c, placed.start)
@@ -59,6 +60,8 @@ func (p *placer) findDamage(places []place) (damageByChunk, *Error) {
 	}
 	return found, nil
 }
+
+func endsInSpace(line string) bool { return lex.TrimEnd(line) != line }
 
 func (p *placer) damageAt(c *chunk, start int) (seen damage, err *Error) {
 	written := c.old

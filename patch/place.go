@@ -48,6 +48,7 @@ type place struct {
 	start   int    // the line of its first old line or, if it has none, the line that it goes above
 	next    int    // the cursor for the chunk after
 	anchors []foundAnchor
+	tier    match.Tier // at which its old lines match there; it is set once all the chunks have a place
 }
 
 // placeAt returns the place of a chunk whose old lines stand from line start on.
@@ -85,6 +86,10 @@ func placeChunks(text *match.Text, chunks []*chunk, rules policy) (*placer, plac
 	}
 	if len(failures) > 0 {
 		return nil, placement{}, p.diagnose(failures)
+	}
+	for i := range placed.places {
+		found := &placed.places[i]
+		found.tier, _ = p.matcher.TierAt(found.chunk.old, found.start)
 	}
 	return p, placed, nil
 }

@@ -25,18 +25,17 @@ func (p *placer) replacementsFor(places []place) ([]replacement, []string, *Erro
 	var replacements []replacement
 	loose := looseMatches{}
 	for _, placed := range places {
-		tier, _ := p.matcher.TierAt(placed.chunk.old, placed.start)
 		adjusted := reindented{lines: placed.chunk.lines}
-		if p.rules.reindents && tier >= match.OuterSpace {
+		if p.rules.reindents && placed.tier >= match.OuterSpace {
 			var err *Error
 			adjusted, err = reindent(placed, p.text)
 			if err != nil {
 				return nil, nil, err
 			}
 		}
-		loose.add(placed.chunk, tier, adjusted.note)
+		loose.add(placed.chunk, placed.tier, adjusted.note)
 		if p.rules.refusesRepeats {
-			if err := p.checkNotApplied(placed, adjusted, tier); err != nil {
+			if err := p.checkNotApplied(placed, adjusted); err != nil {
 				return nil, nil, err
 			}
 		}

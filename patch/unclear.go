@@ -108,8 +108,7 @@ func (p *placer) nearestNotes(places []place) (notes []string) {
 
 // nextPlaceBefore returns the next place of a chunk that ends by line limit, or else the one that it has.
 func (p *placer) nextPlaceBefore(placed place, limit int) (start int, ok bool) {
-	tier, _ := p.matcher.TierAt(placed.chunk.old, placed.start)
-	for start := range p.matcher.PlacesBetween(placed.chunk.old, tier, placed.start+1, limit) {
+	for start := range p.matcher.PlacesBetween(placed.chunk.old, placed.tier, placed.start+1, limit) {
 		return start, true
 	}
 	return placed.start, false

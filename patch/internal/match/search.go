@@ -34,8 +34,11 @@ type guide interface {
 	firstStartFrom(earliest int) (int, bool)
 }
 
-// walk is Knuth-Morris-Pratt over lines, so linear at worst. lead may be nil. It returns how many lines it has compared.
-func (m *Matcher) walk(keys []string, tier Tier, from, to int, lead guide, yield func(start int) bool) (walked int) {
+// walk is Knuth-Morris-Pratt over lines, so linear at worst. lead may be nil. It returns how many lines it has passed.
+func (m *Matcher) walk(keys []string, tier Tier, from, to int, lead guide, yield func(start int) bool) (passed int) {
+	if lead == nil {
+		lead = m.text.probeFor(keys, tier, to)
+	}
 	borders := bordersOf(keys)
 	matched := 0 // how many keys match the lines just before line
 	for line := from; line < to; line++ {
@@ -49,16 +52,15 @@ func (m *Matcher) walk(keys []string, tier Tier, from, to int, lead guide, yield
 				matched = 0
 			}
 		}
-		walked++
 		matched = extend(keys, borders, matched, m.KeyAt(line, tier))
 		if matched == len(keys) {
 			if !yield(line + 1 - matched) {
-				break
+				return line + 1 - from
 			}
 			matched = borders[matched-1]
 		}
 	}
-	return walked
+	return to - from
 }
 
 // bordersOf gives, for each prefix of keys, the length of the longest shorter prefix that also ends it.
