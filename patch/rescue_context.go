@@ -20,11 +20,8 @@ const (
 // byContext finds up to two places where the file has the old lines of c, but for some context that is only nearly right.
 func (r *rescuer) byContext(c *chunk) (found []correction) {
 	for _, reading := range c.readings(blankIsPadding) {
-		// Of three lines, one matches outright. So the three rarest show every start that is worth trying.
-		offsets := r.rarestFirst(reading.old)
-		absent := len(slices.DeleteFunc(slices.Clone(reading.old), lex.IsBlank)) - len(offsets)
 		var starts []int
-		for _, offset := range offsets[:max(0, min(len(offsets), mostLooseLines+1-absent))] {
+		for _, offset := range r.tellingOffsets(reading) {
 			for _, line := range r.occurrences(reading.old[offset]) {
 				starts = append(starts, int(line)-offset)
 			}
@@ -44,6 +41,19 @@ func (r *rescuer) byContext(c *chunk) (found []correction) {
 		}
 	}
 	return found
+}
+
+// tellingOffsets returns those of a few old lines of which one must match outright. They show every start that is worth trying.
+func (r *rescuer) tellingOffsets(c *chunk) []int {
+	offsets := r.rarestFirst(c.old)
+	absent := len(slices.DeleteFunc(slices.Clone(c.old), lex.IsBlank)) - len(offsets)
+	rarest := offsets[:max(0, min(len(offsets), mostLooseLines+1-absent))]
+	for _, offset := range rarest {
+		if c.lines[c.indexOfOldLine(offset)].Kind == Removed {
+			return []int{offset} // which is never loose
+		}
+	}
+	return rarest
 }
 
 // looseLinesAt returns the offsets of the old lines that are only nearly the file's from line start on. ok is false if c does not fit there.

@@ -83,3 +83,13 @@ func TestNotesSayWhatWasNotTakenAsWritten(t *testing.T) {
 		})
 	}
 }
+
+func TestManyChunksAreRescuedInARepetitiveFile(t *testing.T) {
+	var old, want, chunks strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&old, "def f%d(argument):|  value = compute(%d)|  check(value)|", i, i)
+		fmt.Fprintf(&want, "def f%d(argument):|  value = other(%d)|  check(value)|", i, i)
+		fmt.Fprintf(&chunks, "@@| def f%d(arguments):|-  value = compute(%d)|+  value = other(%d)|   check(value)|", i, i, i)
+	}
+	runEdits(t, patch.Options{}, []editCase{{"each by its removed line", old.String(), chunks.String(), want.String(), ""}})
+}
