@@ -87,7 +87,7 @@ dist:
 
 # CODEX is Codex's executable under the name apply_patch; LINUX is a repository
 # of the Linux source; ONLY picks benchmarks by pattern; SCALE multiplies the
-# sizes and leaves out the peers, except those of status, show and commit.
+# sizes and leaves out the peers, except those of status, show and commit. HUNKS is the number of separate hunks.
 bench:
 	CODEX="$(CODEX)" LINUX="$(LINUX)" SCALE="$(SCALE)" go test $(CMD)/internal/bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 0
 

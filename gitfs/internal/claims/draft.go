@@ -110,7 +110,7 @@ func (d *draft) content() (*fsfile.File, error) {
 	if d.outcome.IsAsInWorktree && d.tree != Worktree {
 		return inWorktree.Load()
 	}
-	text := join(those(d.file.weave.lines, d.holds))
+	text := d.file.trees.texts.joined(those(d.file.weave.lines, d.holds), d.file.versions)
 	if own := d.file.otherEndingIn(d.tree); own != noEnding && !d.takesEndings {
 		text = d.file.weave.ending().turnedInto(own, text)
 	}

@@ -100,6 +100,27 @@ func (t *texts) of(version *Version) (string, error) {
 	return text, err
 }
 
+// joined is [join], but makes no copy of one of versions that has been read. An undo mostly leads back to the first.
+func (t *texts) joined(lines []*line, versions []identity) string {
+	for _, id := range versions {
+		if text, known := t.read[id]; known && consistsOf(text, lines) {
+			return text
+		}
+	}
+	return join(lines)
+}
+
+func consistsOf(text string, lines []*line) bool {
+	for i, l := range lines {
+		lacksBreak := i < len(lines)-1 && !strings.HasSuffix(l.text, "\n")
+		if lacksBreak || !strings.HasPrefix(text, l.text) {
+			return false
+		}
+		text = text[len(l.text):]
+	}
+	return text == ""
+}
+
 func (t *texts) textOf(file *fsfile.File, version *Version) (string, error) {
 	if text, ok := fromUTF16(file); ok {
 		return text, nil
