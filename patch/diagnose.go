@@ -2,7 +2,6 @@ package patch
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"git-codex-patch/patch/internal/fault"
@@ -32,13 +31,15 @@ func (p *placer) diagnose(failures []*failure) Errors {
 
 // linesOfMisses includes the added lines, which are sought to recognise a chunk that is already applied.
 func linesOfMisses(failures []*failure) []string {
-	var texts []string
+	texts := []string{""} // for all the blank lines
 	for _, failed := range failures {
 		if !failed.isMiss() {
 			continue
 		}
-		texts = slices.Grow(texts, len(failed.chunk.lines))
 		for _, line := range failed.chunk.lines {
+			if lex.IsBlank(line.Text) {
+				continue
+			}
 			texts = append(texts, line.Text)
 			for _, slip := range copyingSlips {
 				if meant := slip.undo(line.Text); meant != line.Text {

@@ -30,9 +30,12 @@ func (d diagnoser) explainLines(miss *failure) *Error {
 
 	err := c.fail(CodeNotFound, "the chunk's lines are not in the file")
 	slip := d.findCopyingSlip(c)
-	meant := make([]string, len(c.old))
-	for i, line := range c.old {
-		meant[i] = slip.undo(line)
+	meant := c.old
+	if slip.undo != nil {
+		meant = make([]string, len(c.old))
+		for i, line := range c.old {
+			meant[i] = slip.undo(line)
+		}
 	}
 	nearest, hasNearest := d.findNearest(meant, miss.from)
 	if hasNearest {
@@ -75,7 +78,7 @@ func (d diagnoser) isAbsent(line string) bool { return isFilled(line) && len(d.o
 type copyingSlip struct {
 	cause Cause
 	hint  string
-	undo  func(line string) string
+	undo  func(line string) string // nil if it cannot be undone
 }
 
 var copyingSlips = [...]copyingSlip{
@@ -85,7 +88,7 @@ var copyingSlips = [...]copyingSlip{
 
 // findCopyingSlip returns the one without which the file would have most of the lines that it lacks. It has no cause if there is none.
 func (d diagnoser) findCopyingSlip(c *chunk) copyingSlip {
-	absent := slices.DeleteFunc(slices.Clone(c.old), func(line string) bool { return !d.isAbsent(line) })
+	absent := linesWhere(c.old, d.isAbsent)
 	for _, slip := range copyingSlips {
 		cured := 0
 		for _, line := range absent {
@@ -97,7 +100,7 @@ func (d diagnoser) findCopyingSlip(c *chunk) copyingSlip {
 			return slip
 		}
 	}
-	none := copyingSlip{undo: func(line string) string { return line }}
+	var none copyingSlip
 	if slices.ContainsFunc(absent, isEllipsis) {
 		none.cause = CauseEllipsis
 		none.hint = ellipsisHint

@@ -2,6 +2,7 @@ package patch_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -48,5 +49,18 @@ func TestLimitsThatOnlyTheFilesShow(t *testing.T) {
 	for _, hunk := range []string{add("link/"+half+"f", ""), replace("long", "", "x")} {
 		plan := patch.NewPlan(fsys, gittest.Parse(t, gittest.Envelope(hunk)), patch.Options{})
 		gittest.Equal(t, "the code", firstError(t, plan.Err()).Code, patch.CodeTooLarge)
+	}
+}
+
+func TestAFailingChunkOfBlankLinesCostsLittleForEach(t *testing.T) {
+	const lines, mostBytesForEach = 1 << 20, 160
+	parsed := gittest.Parse(t, gittest.Envelope(gittest.Update("f", "", " first\n"+strings.Repeat("\n", lines)+"+x\n")))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	plan := patch.NewPlan(newFS(t, files{"f": "first\nsecond\n"}), parsed, patch.Options{})
+	runtime.ReadMemStats(&after)
+	gittest.Equal(t, "the error", firstError(t, plan.Err()).Code, patch.CodeNotFound)
+	if each := (after.TotalAlloc - before.TotalAlloc) / lines; each > mostBytesForEach {
+		t.Errorf("it has allocated %d bytes for each line", each)
 	}
 }

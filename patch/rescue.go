@@ -35,10 +35,13 @@ func (p *placer) rescueChunks() []*chunk {
 	var lost []int
 	var wanted []string
 	for index, c := range p.chunks {
-		if !p.isInFile(c) {
+		if slices.ContainsFunc(c.old, lex.HasWord) && !p.isInFile(c) {
 			lost = append(lost, index)
 			wanted = appendWithUnescaped(wanted, c)
 		}
+	}
+	if len(lost) == 0 {
+		return nil
 	}
 	const leastBudget, passes = 1 << 20, 16
 	r := &rescuer{text: p.text, matcher: p.rules.newMatcher(p.text, wanted), budget: leastBudget + passes*(p.text.Len()+len(wanted))}
@@ -129,6 +132,16 @@ func (r *rescuer) rarestFirst(lines []string) (offsets []int) {
 }
 
 func isFilled(line string) bool { return !lex.IsBlank(line) }
+
+// linesWhere returns those that pass test. It sets no memory aside for the others, of which there may be millions.
+func linesWhere(lines []string, test func(string) bool) (passed []string) {
+	for _, line := range lines {
+		if test(line) {
+			passed = append(passed, line)
+		}
+	}
+	return passed
+}
 
 func lettersIn(lines ...string) (count int) {
 	for _, line := range lines {

@@ -2,13 +2,11 @@ package patch
 
 import (
 	"slices"
-
-	"git-codex-patch/patch/internal/lex"
 )
 
 // byBlankLines finds up to two places where the file has the old lines of c, if blank ones are left out on both sides.
 func (r *rescuer) byBlankLines(c *chunk) (found []correction) {
-	filled := slices.DeleteFunc(slices.Clone(c.old), lex.IsBlank)
+	filled := linesWhere(c.old, isFilled)
 	offsets := r.rarestFirst(filled)
 	if len(offsets) < len(filled) || len(filled) == 0 {
 		return nil

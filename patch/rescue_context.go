@@ -46,7 +46,7 @@ func (r *rescuer) byContext(c *chunk) (found []correction) {
 // tellingOffsets returns those of a few old lines of which one must match outright. They show every start that is worth trying.
 func (r *rescuer) tellingOffsets(c *chunk) []int {
 	offsets := r.rarestFirst(c.old)
-	absent := len(slices.DeleteFunc(slices.Clone(c.old), lex.IsBlank)) - len(offsets)
+	absent := len(linesWhere(c.old, isFilled)) - len(offsets)
 	rarest := offsets[:max(0, min(len(offsets), mostLooseLines+1-absent))]
 	for _, offset := range rarest {
 		if c.lines[c.indexOfOldLine(offset)].Kind == Removed {

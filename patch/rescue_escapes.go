@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-codex-patch/patch/internal/lex"
 	"git-codex-patch/patch/internal/match"
 )
 
@@ -55,7 +56,11 @@ func escapeLevels(c *chunk) (levels []string) {
 // appendWithUnescaped appends the text of each line of c, in every form that a rescue may look for.
 func appendWithUnescaped(texts []string, c *chunk) []string {
 	levels := escapeLevels(c)
+	texts = append(texts, "") // for all the blank lines
 	for _, line := range c.lines {
+		if lex.IsBlank(line.Text) {
+			continue
+		}
 		texts = append(texts, line.Text)
 		for _, escapes := range levels {
 			texts = append(texts, unescape(line.Text, escapes))
