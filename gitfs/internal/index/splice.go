@@ -33,10 +33,10 @@ func splice(old *table, worktree string, updates []git.Update) (pieces, error) {
 		old: old, worktree: worktree, racy: old.racy, blockStarts: old.blockStarts(),
 		pieces: pieces{headerAfter(old, sorted)}, size: headerSize,
 	}
-	next.startBlocks()
 	for i, update := range sorted {
 		start, end := old.stagesOf(update.Path)
 		next.keepUpTo(start)
+		next.startBlocks()
 		next.dropUpTo(end)
 		if update.Entry != nil {
 			next.add(heads[i], []byte(update.Path))

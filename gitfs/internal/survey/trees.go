@@ -26,7 +26,9 @@ type trees struct {
 
 	// recorded has, for a blob, the first record that found it staged.
 	recorded map[blobAt]recordedFile
-	versions sync.Map // of *parallel.Lazy[*claims.Version], by blobAt; the worktree's file has no id
+	// removedWhileSkipped has the files that an application found on disk and took away, although they were marked skip-worktree.
+	removedWhileSkipped map[string]bool
+	versions            sync.Map // of *parallel.Lazy[*claims.Version], by blobAt; the worktree's file has no id
 }
 
 // blobAt is a blob at a path, whose attributes decide its form.
@@ -47,11 +49,15 @@ func (s *Surveyor) readTrees(ctx context.Context, head *odb.Tree, read *onDisk, 
 	t := &trees{
 		surveyor: s, onDisk: read, inHead: inHead, inIndex: inIndex,
 		converter: s.Rules.Converter(read.names, inIndex), recorded: map[blobAt]recordedFile{},
+		removedWhileSkipped: map[string]bool{},
 	}
 	for _, rec := range records {
 		for _, file := range rec.Files {
 			if !hasContent(file.Index) || file.Before == nil {
 				continue
+			}
+			if file.After == nil && file.Index.SkipWorktree {
+				t.removedWhileSkipped[string(file.Path)] = true
 			}
 			key := blobAt{string(file.Path), file.Index.ID, file.Index.Mode}
 			if _, known := t.recorded[key]; !known {
@@ -70,7 +76,8 @@ func hasContent(entry *git.Entry) bool {
 func (t *trees) input(ctx context.Context, partial claims.Input) claims.Input {
 	partial.Worktree = func(path string) (*claims.Version, error) {
 		// A file that a sparse checkout leaves out has not been deleted.
-		if entry := t.inIndex[path]; entry != nil && entry.SkipWorktree && t.onDisk.isMissing(path) {
+		entry := t.inIndex[path]
+		if entry != nil && entry.SkipWorktree && t.onDisk.isMissing(path) && !t.removedWhileSkipped[path] {
 			return t.ofEntry(ctx, path, entry)
 		}
 		return t.inWorktree(path)
