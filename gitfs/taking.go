@@ -110,7 +110,11 @@ func (t *taking) leaveOutIgnored() {
 		}
 	}
 	for e := range t.edits {
-		if keys[e.Key] {
+		// What was written under the ignored name goes with the move that is left out.
+		isAfterLeftOutMove := slices.ContainsFunc(e.File().Edits, func(move *claims.Edit) bool {
+			return move.Op == patch.Move && keys[move.Key] && move.Key.Application <= e.Key.Application
+		})
+		if keys[e.Key] || isAfterLeftOutMove {
 			delete(t.edits, e)
 		}
 	}
