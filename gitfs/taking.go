@@ -109,13 +109,13 @@ func (t *taking) leaveOutIgnored() {
 			keys[e.Key] = true
 		}
 	}
-	for e := range t.edits {
+	for _, file := range t.survey.Files {
 		// What was written under the ignored name goes with the move that is left out.
-		isAfterLeftOutMove := slices.ContainsFunc(e.File().Edits, func(move *claims.Edit) bool {
-			return move.Op == patch.Move && keys[move.Key] && move.Key.Application <= e.Key.Application
-		})
-		if keys[e.Key] || isAfterLeftOutMove {
-			delete(t.edits, e)
+		move := slices.IndexFunc(file.Edits, func(e *claims.Edit) bool { return e.Op == patch.Move && keys[e.Key] })
+		for _, e := range file.Edits {
+			if keys[e.Key] || move >= 0 && file.Edits[move].Key.Application <= e.Key.Application {
+				delete(t.edits, e)
+			}
 		}
 	}
 }

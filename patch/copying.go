@@ -2,6 +2,7 @@ package patch
 
 import (
 	"strings"
+	"sync"
 
 	"git-codex-patch/patch/internal/lex"
 )
@@ -40,11 +41,15 @@ func withoutGutter(line string) string {
 	return rest
 }
 
+var entityDecoder = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&#34;", `"`, "&#39;", "'", "&#x27;", "'", "&apos;", "'", "&nbsp;", " ",
+	)
+})
+
 func withoutEntities(line string) string {
 	if !strings.Contains(line, "&") {
 		return line
 	}
-	return strings.NewReplacer(
-		"&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&#34;", `"`, "&#39;", "'", "&#x27;", "'", "&apos;", "'", "&nbsp;", " ",
-	).Replace(line)
+	return entityDecoder().Replace(line)
 }

@@ -86,9 +86,9 @@ func (p *placer) explainAnchor(miss *failure) *Error {
 // mostLike returns the line of text that written is most likely meant for. ok is false if none has much in common with it.
 func mostLike(text *match.Text, matcher *match.Matcher, written string, cursor int) (line int, ok bool) {
 	if !match.IsASCII(written) || strings.Contains(written, "??") {
-		garbled := garble.NewLine(written)
+		garbled, skeleton := garble.NewLine(written), garble.Skeleton(written)
 		for line := range text.Len() {
-			if garbled.ComesFrom(text.Line(line)) && match.Likeness(garble.Skeleton(written), garble.Skeleton(text.Line(line))) >= match.NearMiss {
+			if garbled.ComesFrom(text.Line(line)) && match.Likeness(skeleton, garble.Skeleton(text.Line(line))) >= match.NearMiss {
 				return line, true
 			}
 		}

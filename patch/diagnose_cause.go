@@ -68,7 +68,7 @@ func (d diagnoser) classifyGap(expected, actual []string, line int) (Cause, stri
 	}
 
 	// A line that the file has just once is that line, however far away.
-	elsewhere := d.occurrences(want)
+	elsewhere := d.matcher.LinesLike(want)
 	switch {
 	case len(elsewhere) != 1 || !lex.HasWord(want):
 		return "", ""

@@ -68,11 +68,9 @@ func (d diagnoser) explainMisplaced(c *chunk, from int) *Error {
 	return nil
 }
 
-func (d diagnoser) occurrences(line string) []int32 {
-	return d.matcher.Occurrences(d.matcher.Key(line, match.Folded), match.Folded)
+func (d diagnoser) isAbsent(line string) bool {
+	return isFilled(line) && len(d.matcher.LinesLike(line)) == 0
 }
-
-func (d diagnoser) isAbsent(line string) bool { return isFilled(line) && len(d.occurrences(line)) == 0 }
 
 // copyingSlip is something that has happened to many lines of a chunk alike.
 type copyingSlip struct {

@@ -167,9 +167,9 @@ func (p *parser) addBody(hunk *Hunk) *fault.Fault {
 	content := make([]byte, 0, len(p.lines.Run("+")))
 	// Blank lines that lost their '+' are content if a '+' line follows them, and padding if none does.
 	blanks := 0
-	firstBlank := 0 // the line number of the first of them
-	ended := false  // by the no-newline marker
-	isMarkedAsEnded := false
+	firstBlank := 0       // the line number of the first of them
+	isComplete := false   // a marker has said so, and no more lines may follow
+	lacksNewline := false // that was the no-newline marker
 	for line := range p.linesBefore(lex.IsHunkHeader) {
 		text, hasPlus := strings.CutPrefix(line, "+")
 		switch {
@@ -177,7 +177,7 @@ func (p *parser) addBody(hunk *Hunk) *fault.Fault {
 			return fault.New(fault.Syntax, "a blank line before the first '+' line could be content or padding").
 				At(firstBlank).
 				WithHint("write it as '+', or remove it")
-		case hasPlus && !ended && !isMarkedAsEnded:
+		case hasPlus && !isComplete:
 			content = append(content, strings.Repeat("\n", blanks)...)
 			content = append(content, text...)
 			content = append(content, '\n')
@@ -187,18 +187,19 @@ func (p *parser) addBody(hunk *Hunk) *fault.Fault {
 				firstBlank = p.lines.Number
 			}
 			blanks++
-		case p.isNoNewlineSlip(line) && !ended && len(content) > 0:
+		case p.isNoNewlineSlip(line) && !lacksNewline && len(content) > 0:
 			content = content[:len(content)-1]
-			ended = true
+			isComplete = true
+			lacksNewline = true
 		case !p.strict && p.isEndOfFileMarker(line):
-			isMarkedAsEnded = true
+			isComplete = true
 		default:
 			return p.fail(fault.Excerpt(line) + " does not belong in an added file").
 				WithHint("start every line of the file with '+', and do not indent headers")
 		}
 	}
 	// In an operation, a line break only parts two lines. The file ends in one if its last line is an empty '+'.
-	if hunk.IsOperation && !ended {
+	if hunk.IsOperation && !lacksNewline {
 		content = bytes.TrimSuffix(content, []byte("\n"))
 	}
 	hunk.Content = content

@@ -17,34 +17,29 @@ type earlyEdit struct {
 // editEarly computes the updates of the files that no earlier hunk names. It leaves those that have many for a series.
 func (p *planner) editEarly() {
 	p.earlyEdits = make([]earlyEdit, len(p.hunks))
-	named := map[*overlay.Node]bool{}
-	inPlace := map[*overlay.Node][]*Hunk{}
+	nodes := make([]*overlay.Node, len(p.hunks)) // nil where the path is refused
 	for i := range p.hunks {
 		hunk := &p.hunks[i]
-		node, err := p.lookup(hunk, hunk.Path, overlay.FinalLink(hunk.Op == Update))
-		if err != nil {
+		if node, err := p.lookup(hunk, hunk.Path, overlay.FinalLink(hunk.Op == Update)); err == nil {
+			nodes[i] = node
+		}
+	}
+	p.updates = p.findSeries(nodes)
+
+	named := map[*overlay.Node]bool{}
+	for i, node := range nodes {
+		if node == nil || named[node] {
 			continue
 		}
-		edits := hunk.Op == Update && p.rules.edits(hunk.Chunks)
-		if edits && hunk.MoveTo == "" {
-			inPlace[node.Real()] = append(inPlace[node.Real()], hunk)
-		}
-		if edits && !named[node] && node.Was() == overlay.Regular {
-			p.earlyEdits[i].node = node
-		}
 		named[node] = true
-	}
-	p.updates = map[*overlay.Node]*updates{}
-	for node, hunks := range inPlace {
-		if len(hunks) >= shortestSeries {
-			p.updates[node] = &updates{ahead: hunks}
+		if p.isEdit(&p.hunks[i]) && node.Was() == overlay.Regular && p.updates[node] == nil {
+			p.earlyEdits[i].node = node
 		}
 	}
 
 	_ = parallel.Limited(len(p.hunks), p.opts.Workers, func(i int) error {
 		early := &p.earlyEdits[i]
-		if early.node == nil || p.updates[early.node] != nil {
-			early.node = nil
+		if early.node == nil {
 			return nil
 		}
 		if file, err := p.tree.Original(early.node); err == nil {
@@ -55,6 +50,9 @@ func (p *planner) editEarly() {
 		return nil
 	})
 }
+
+// isEdit reports whether hunk has to read its file.
+func (p *planner) isEdit(hunk *Hunk) bool { return hunk.Op == Update && p.rules.edits(hunk.Chunks) }
 
 // takeEarlyEdit returns hunk i's early edit, if it is of the file that node still holds.
 func (p *planner) takeEarlyEdit(i int, node *overlay.Node) (result edited, ok bool) {

@@ -12,6 +12,23 @@ type updates struct {
 	open *series
 }
 
+// findSeries returns the updates of each file that has many. nodes has the file of each hunk, or nil.
+func (p *planner) findSeries(nodes []*overlay.Node) map[*overlay.Node]*updates {
+	inPlace := map[*overlay.Node][]*Hunk{}
+	for i, node := range nodes {
+		if hunk := &p.hunks[i]; node != nil && p.isEdit(hunk) && hunk.MoveTo == "" {
+			inPlace[node.Real()] = append(inPlace[node.Real()], hunk)
+		}
+	}
+	found := map[*overlay.Node]*updates{}
+	for node, hunks := range inPlace {
+		if len(hunks) >= shortestSeries {
+			found[node] = &updates{ahead: hunks}
+		}
+	}
+	return found
+}
+
 // editInSeries applies hunk to file, which is at node, if it is one of many for that file.
 func (p *planner) editInSeries(hunk *Hunk, node *overlay.Node, file *File) (result edited, ok bool) {
 	all := p.updates[node]
@@ -20,6 +37,10 @@ func (p *planner) editInSeries(hunk *Hunk, node *overlay.Node, file *File) (resu
 	}
 	if all.open == nil && len(all.ahead) >= shortestSeries {
 		all.open = openSeries(file, all.ahead, p.rules)
+		if all.open == nil {
+			all.ahead = nil // or each of them would read the file once more, only to be declined
+			return edited{}, false
+		}
 	}
 	all.ahead = all.ahead[1:]
 	if all.open == nil {

@@ -113,28 +113,24 @@ func linesOfContent(content []byte) (lines []Line) {
 // takeOutOf returns lines without the damage, and as much of it as they had.
 func (d damage) takeOutOf(lines []Line) (repaired []Line, done damage) {
 	repaired = mapTexts(lines, func(line Line) string {
-		text := line.Text
-		step := func(isWanted bool, changed string) bool {
-			isDone := isWanted && changed != text
-			if isDone {
-				text = changed
-			}
-			return isDone
-		}
-		if step(true, unescape(text, d.escapes)) {
+		text := unescape(line.Text, d.escapes)
+		if text != line.Text {
 			done.escapes = d.escapes
 		}
 		for _, char := range d.typography {
-			if step(true, strings.ReplaceAll(text, string(char), string(match.Fold(char)))) {
+			if strings.ContainsRune(text, char) {
+				text = strings.ReplaceAll(text, string(char), string(match.Fold(char)))
 				done.typography = union(done.typography, string(char))
 			}
 		}
-		if step(d.padding, strings.TrimRight(text, " ")) {
+		if d.padding && strings.HasSuffix(text, " ") {
+			text = strings.TrimRight(text, " ")
 			done.padding = true
 		}
 		// Context that is off in some other way has its own rules, by which the added lines follow it.
 		hasSpace := d.context != contextOtherwise && (line.Kind != Context || d.context == contextOneDeeper)
-		if step(d.spaceAfterSign && hasSpace, strings.TrimPrefix(text, " ")) {
+		if d.spaceAfterSign && hasSpace && strings.HasPrefix(text, " ") {
+			text = text[1:]
 			done.spaceAfterSign = true
 		}
 		return text

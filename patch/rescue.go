@@ -99,17 +99,13 @@ func (r *rescuer) isStillToDo(c *chunk) bool {
 	for _, line := range c.lines {
 		if line.Kind == Added && lex.HasWord(line.Text) {
 			addsWords = true
-			if len(r.occurrences(line.Text)) == 0 {
+			if len(r.matcher.LinesLike(line.Text)) == 0 {
 				return true
 			}
 		}
 	}
 	// Blank lines and brackets are always there, so it cannot be told whether they have been added.
 	return !addsWords && (c.has(Removed) || !c.has(Added))
-}
-
-func (r *rescuer) occurrences(line string) []int32 {
-	return r.matcher.Occurrences(r.matcher.Key(line, match.Folded), match.Folded)
 }
 
 // isAt reports whether the file has text at a line, which need not exist. It is false once the budget is spent.
@@ -122,7 +118,7 @@ func (r *rescuer) isAt(text string, line int) bool {
 func (r *rescuer) rarestFirst(lines []string) (offsets []int) {
 	counts := make([]int, len(lines))
 	for offset, line := range lines {
-		counts[offset] = len(r.occurrences(line))
+		counts[offset] = len(r.matcher.LinesLike(line))
 		if counts[offset] > 0 && isFilled(line) {
 			offsets = append(offsets, offset)
 		}

@@ -12,7 +12,7 @@ func (r *rescuer) byBlankLines(c *chunk) (found []correction) {
 		return nil
 	}
 	rarest := offsets[0]
-	for _, line := range r.occurrences(filled[rarest]) {
+	for _, line := range r.matcher.LinesLike(filled[rarest]) {
 		at := r.filledLinesAround(filled, rarest, int(line))
 		if at == nil {
 			continue

@@ -22,7 +22,7 @@ func (r *rescuer) byContext(c *chunk) (found []correction) {
 	for _, reading := range c.readings(blankIsPadding) {
 		var starts []int
 		for _, offset := range r.tellingOffsets(reading) {
-			for _, line := range r.occurrences(reading.old[offset]) {
+			for _, line := range r.matcher.LinesLike(reading.old[offset]) {
 				starts = append(starts, int(line)-offset)
 			}
 		}
@@ -99,7 +99,7 @@ func (r *rescuer) withFilesContext(c *chunk, start int, loose []int) correction 
 		numbers = append(numbers, start+offset+1)
 		found.letters -= lettersIn(written)
 		// A line that the file has once, as it is written, names that other place: a twin function, say, or a line that was skipped.
-		namesOtherPlace := len(r.occurrences(written)) == 1
+		namesOtherPlace := len(r.matcher.LinesLike(written)) == 1
 		found.isDoubtful = found.isDoubtful || namesOtherPlace || addsSameDamage(c, written, actual)
 	}
 	how := "with context that is only nearly the file's, at line " + listNumbers(numbers) + "; the file keeps its own"

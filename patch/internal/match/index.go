@@ -30,6 +30,9 @@ func (m *Matcher) Occurrences(key string, tier Tier) []int32 {
 	return *state.index[key]
 }
 
+// LinesLike is [Matcher.Occurrences] for a line as it is written, at the tier [Folded].
+func (m *Matcher) LinesLike(line string) []int32 { return m.Occurrences(m.Key(line, Folded), Folded) }
+
 // ReleaseStrictIndexes frees the memory of every index but that of [Folded]. Any that is needed again is rebuilt.
 func (m *Matcher) ReleaseStrictIndexes() {
 	for tier := range Folded {
