@@ -55,6 +55,10 @@ func (f *File) likeness(version *Version) (float64, error) {
 	if slices.Contains(f.versions, version.identity()) {
 		return ownVersion, nil
 	}
+	// Each move that was undone leaves a file without lines, and there may be many.
+	if len(f.weave.lines) == 0 {
+		return 0, nil
+	}
 	text, err := f.trees.texts.of(version)
 	if err != nil {
 		return 0, err

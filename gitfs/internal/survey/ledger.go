@@ -113,7 +113,11 @@ func Unreadable(err error) error {
 func (l *Ledger) reopenUndoneBy(rec *record.Record) {
 	for _, part := range rec.UndoneParts() {
 		l.reopened[part.ID] = true
-		if earlier, _ := l.surveyor.Journal.Find(part.ID); earlier != nil && earlier.ID < rec.ID {
+		earlier := l.byID[part.ID]
+		if earlier == nil {
+			earlier, _ = l.surveyor.Journal.Find(part.ID)
+		}
+		if earlier != nil && earlier.ID < rec.ID {
 			l.reopenUndoneBy(earlier)
 		}
 	}

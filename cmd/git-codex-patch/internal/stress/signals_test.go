@@ -21,6 +21,8 @@ func TestInterruptLeavesNoLockOrTemporaryFile(t *testing.T) {
 	interrupt(t, gittest.Rounds("KILLS", 40)/4, []syscall.Signal{syscall.SIGINT, syscall.SIGTERM}, checkNoLeftovers)
 }
 
+const roundsPerHistory = 50
+
 // interrupt sends one of signals to a run and all its children at a random moment, again and again.
 // Each time no file may be half written, and undo must bring everything back.
 func interrupt(t *testing.T, rounds int, signals []syscall.Signal, checkBeforeUndo func(*gittest.Repo)) {
@@ -31,6 +33,10 @@ func interrupt(t *testing.T, rounds int, signals []syscall.Signal, checkBeforeUn
 	modes := []string{"--commit", "--stage"}
 	roundsWithWrites := 0
 	for round := range rounds {
+		// An undo reads all the records, so a long run would spend its time on those of earlier rounds.
+		if round%roundsPerHistory == roundsPerHistory-1 {
+			r.Shell("rm -r .git/codex-patch")
+		}
 		chooseWriter(r, round)
 		cmd := tool(r, "apply", modes[round%len(modes)], "../change.patch")
 		gittest.Must(t, cmd.Start())
