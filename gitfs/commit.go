@@ -10,7 +10,6 @@ import (
 	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/patch"
-	"git-codex-patch/patch/parallel"
 )
 
 // ReviewOptions control [Repository.Commit].
@@ -53,8 +52,7 @@ func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Res
 		return noResult(), err
 	}
 	defer ws.close()
-	changedPaths := parallel.Start(func() (map[string]bool, error) { return ws.git.ChangedPaths(ctx) })
-	defer func() { _, _ = changedPaths() }()
+	ws.startScan(ctx)
 
 	ws.progress("Reading the record")
 	t, err := newTaking(ctx, ws, opts.Selection, opts.RewriteOptions, opts.StageOptions)
@@ -78,7 +76,7 @@ func (r *Repository) commitInTurn(ctx context.Context, opts ReviewOptions) (*Res
 
 	result, err := t.commit(ctx, plan, outcomes, opts)
 	if err == nil {
-		changed, _ := changedPaths() // it is only for a note
+		changed, _ := ws.changedPaths(ctx) // it is only for a note
 		result.Notes = slices.Concat(result.Notes, t.leftOutNotes(outcomes, changed), t.waitingNotes())
 	}
 	return result, err

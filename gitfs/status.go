@@ -8,7 +8,6 @@ import (
 
 	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/patch"
-	"git-codex-patch/patch/parallel"
 )
 
 // Status is the work that applications have left uncommitted. Its lists are never nil.
@@ -82,8 +81,7 @@ func (r *Repository) Status(ctx context.Context) (*Status, error) {
 	}
 	ws := r.openToRead()
 	defer ws.close()
-	changedPaths := parallel.Start(func() (map[string]bool, error) { return ws.git.ChangedPaths(ctx) })
-	defer func() { _, _ = changedPaths() }()
+	ws.startScan(ctx)
 
 	// Taking the rewritten edits as applied tells what else, if anything, would stand in the way of a commit.
 	t, err := newTaking(ctx, ws, Selection{}, RewriteOptions{AsApplied: true}, StageOptions{})
@@ -93,7 +91,7 @@ func (r *Repository) Status(ctx context.Context) (*Status, error) {
 	ws.remember(t.survey)
 	status := &Status{Applications: t.pendingApplications(), Files: t.fileStatuses(), Notes: damageNotes(t.survey)}
 
-	changed, err := changedPaths()
+	changed, err := ws.changedPaths(ctx)
 	if err != nil {
 		status.Notes = append(status.Notes, "cannot list the other changes: "+err.Error())
 	}

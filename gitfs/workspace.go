@@ -50,6 +50,7 @@ type workspace struct {
 	stager   *stage.Stager
 	recorder *recording.Recorder
 	surveyor *survey.Surveyor
+	scan     *changeScan // nil until it is started
 }
 
 // openToRead is for an operation that leaves the repository as it is, and so need not queue.
@@ -154,13 +155,16 @@ func (r *Repository) prefix() string {
 // commitMaker also starts finding out who is committing. hooks is ws.hooks, or a variant of it.
 func (ws *workspace) commitMaker(ctx context.Context, opts CommitOptions, hooks githook.Runner) *commit.Maker {
 	return &commit.Maker{
-		Options:       commit.Options(opts),
-		People:        commit.FindPeople(ctx, ws.git, ws.config, opts.Author),
-		Git:           ws.git,
-		Config:        ws.config,
-		Objects:       ws.objects,
-		Stager:        ws.stager,
-		Hooks:         commithooks.Hooks{Runner: hooks, Git: ws.git, Location: ws.location, Journal: ws.recorder.Journal, Stager: ws.stager},
+		Options: commit.Options(opts),
+		People:  commit.FindPeople(ctx, ws.git, ws.config, opts.Author),
+		Git:     ws.git,
+		Config:  ws.config,
+		Objects: ws.objects,
+		Stager:  ws.stager,
+		Hooks: commithooks.Hooks{
+			Runner: hooks, Git: ws.git, Location: ws.location, Journal: ws.recorder.Journal, Stager: ws.stager,
+			ChangedPaths: ws.changedPaths,
+		},
 		Mover:         refs.Mover{Refs: ws.refs, Hooks: hooks},
 		YieldTerminal: hooks.YieldTerminal,
 	}
@@ -168,6 +172,7 @@ func (ws *workspace) commitMaker(ctx context.Context, opts CommitOptions, hooks 
 
 // close ends the operation's turn, if it has one.
 func (ws *workspace) close() {
+	ws.stopScan()
 	ws.objects.Close()
 	ws.index.Close()
 	ws.scratch.Remove()

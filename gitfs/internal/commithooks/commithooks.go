@@ -32,6 +32,8 @@ type Hooks struct {
 	Journal record.Journal
 	// Stager reads the files that they change, and puts those in the real index too.
 	Stager *stage.Stager
+	// ChangedPaths is what git status lists before they run. It need not be right about the commit's own paths.
+	ChangedPaths func(context.Context) (map[string]bool, error)
 }
 
 // Commit is what the hooks are run for.
@@ -61,6 +63,11 @@ type Run struct {
 	interrupted bool               // the last hook was cut short
 }
 
+// NeedChangedPaths reports whether a commit will ask for those.
+func (h Hooks) NeedChangedPaths(noVerify bool) bool {
+	return !noVerify && h.Runner.MayExist("pre-commit")
+}
+
 // Begin prepares for the hooks that exist.
 func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
 	run := &Run{hooks: h, commit: commit}
@@ -71,7 +78,7 @@ func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
 	// In a large repository both take a while, so they are done side by side.
 	waitForIndex := parallel.Start(func() (string, error) { return h.newIndex(ctx, commit.Tree) })
 	var ownErr, indexErr error
-	if run.verifiesWith("pre-commit") {
+	if h.NeedChangedPaths(commit.NoVerify) {
 		run.own, ownErr = h.findOwnWork(ctx, commit.Plan)
 	}
 	run.indexFile, indexErr = waitForIndex()

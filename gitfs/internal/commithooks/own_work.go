@@ -28,11 +28,12 @@ type ownFile struct {
 const maxOtherFilesRead = 256
 
 func (h Hooks) findOwnWork(ctx context.Context, plan *stage.Plan) (ownWork, error) {
-	heldBack, err := h.Git.ChangedPaths(ctx)
+	changed, err := h.ChangedPaths(ctx)
 	if err != nil {
 		return ownWork{}, err
 	}
-	// Git lists the commit's own paths too, since they are staged. There the decisions know better.
+	heldBack := maps.Clone(changed)
+	// Git may list the commit's own paths too. There the decisions know better.
 	for path, committed := range plan.Commit {
 		if leavesWorkOut(committed, plan.Index[path]) {
 			heldBack[path] = true
