@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"git-codex-patch/gitfs/internal/claims"
@@ -94,9 +95,10 @@ func untrackedNames(file *claims.File) []string {
 	return nil
 }
 
-// leaveOutIgnored also spares the tracked file that an ignored one was moved over.
+// leaveOutIgnored also spares the tracked file that an ignored one was moved over, whose removal has the key of that move.
+// A tracked file that was moved over an ignored one is not spared: as with any move to an ignored path, its removal is taken.
 func (t *taking) leaveOutIgnored() {
-	keys := map[claims.Key]bool{}
+	moves := map[claims.Key]bool{}
 	for _, file := range t.survey.Files {
 		selected := those(file.Edits, t.edits.has)
 		if !t.ignored[file] || len(selected) == 0 {
@@ -106,18 +108,13 @@ func (t *taking) leaveOutIgnored() {
 			t.leftOut = append(t.leftOut, file)
 		}
 		for _, e := range selected {
-			keys[e.Key] = true
-		}
-	}
-	for _, file := range t.survey.Files {
-		// What was written under the ignored name goes with the move that is left out.
-		move := slices.IndexFunc(file.Edits, func(e *claims.Edit) bool { return e.Op == patch.Move && keys[e.Key] })
-		for _, e := range file.Edits {
-			if keys[e.Key] || move >= 0 && file.Edits[move].Key.Application <= e.Key.Application {
-				delete(t.edits, e)
+			delete(t.edits, e)
+			if e.Op == patch.Move {
+				moves[e.Key] = true
 			}
 		}
 	}
+	maps.DeleteFunc(t.edits, func(e *claims.Edit, _ bool) bool { return moves[e.Key] })
 }
 
 // into returns what the selected edits make of each file in a tree.

@@ -23,10 +23,12 @@ func knownEntries(
 	if err != nil {
 		return nil, err
 	}
-	// The mark of git add -N would stay behind as a deletion.
+	// The mark of git add -N would stay behind as a deletion. One that is older than the edits is not the undo's to remove.
+	first := target.firstFiles()
 	for _, t := range forWorktree {
 		entry := target.survey.InIndex[t.Path]
-		if t.After == nil && entry != nil && entry.IntentToAdd {
+		isOlder := first[t.Path] != nil && first[t.Path].Index.Same(entry)
+		if t.After == nil && entry != nil && entry.IntentToAdd && !isOlder {
 			known[t.Path] = stage.Decision{}
 		}
 	}

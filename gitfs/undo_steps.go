@@ -7,7 +7,6 @@ import (
 
 	"git-codex-patch/gitfs/internal/claims"
 	"git-codex-patch/gitfs/internal/failure"
-	"git-codex-patch/gitfs/internal/record"
 	"git-codex-patch/gitfs/internal/stage"
 	"git-codex-patch/gitfs/internal/survey"
 	"git-codex-patch/patch"
@@ -87,12 +86,7 @@ func keptInIndex(outcomes []claims.Outcome, known stage.Decisions) (notes []stri
 // stagedSince finds the files whose entries are not as their first selected edit found them. Any other entry
 // cannot hold that edit, even if it has the same lines, as when a patch adds a file that the user had deleted.
 func stagedSince(target undoTarget) map[*claims.File]bool {
-	first := map[string]*record.File{}
-	for _, rec := range slices.Backward(slices.Concat(target.resumed, target.records)) {
-		for _, file := range rec.Files {
-			first[string(file.Path)] = file
-		}
-	}
+	first := target.firstFiles()
 	isRestaged := func(name string) bool {
 		if file := first[name]; file != nil {
 			return !file.Index.Same(target.survey.InIndex[name])

@@ -31,6 +31,17 @@ func (t undoTarget) editsOf(rec *record.Record) []*claims.Edit {
 	return those(t.survey.EditsOf(rec.ID), t.edits.has)
 }
 
+// firstFiles returns, by path, what the first of the records to touch it has recorded.
+func (t undoTarget) firstFiles() map[string]*record.File {
+	first := map[string]*record.File{}
+	for _, rec := range slices.Backward(slices.Concat(t.resumed, t.records)) {
+		for _, file := range rec.Files {
+			first[string(file.Path)] = file
+		}
+	}
+	return first
+}
+
 // isWhole reports whether all that rec ever did is selected.
 func (t undoTarget) isWhole(rec *record.Record) bool {
 	return len(rec.UndoneEdits)+len(rec.Forgotten) == 0 && len(t.editsOf(rec)) == len(t.survey.EditsOf(rec.ID))
