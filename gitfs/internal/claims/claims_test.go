@@ -42,6 +42,10 @@ func TestStatesCommitsAndUndos(t *testing.T) {
 		"stashed over another patch, and popped": {
 			"a|b|c", "", versions{patched("A|b|c"), typed("a|b|c"), patched("a|b|C"), typed("A|b|C")}, "uu", "A|b|C", "a|b|c",
 		},
+		"amid the user's lines, of which one reads as HEAD's next": {
+			"if|done|end|z", "", versions{typed("if|u|done|end|v|done|end|z"), patched("if|u|done|X|end|v|done|end|z")},
+			"u", "overlaps", "if|u|done|end|v|done|end|z",
+		},
 		"replaces the user's line": {"a|b|c", "", versions{typed("a|mine|c"), patched("a|B|c")}, "u", "overlaps", "a|mine|c"},
 		"before the user's line":   {"a|b|c", "", versions{typed("a|mine|c"), patched("a|X|mine|c")}, "u", "a|X|b|c", "a|mine|c"},
 		"after the user's line":    {"a|b|c", "", versions{typed("a|mine|c"), patched("a|mine|X|c")}, "u", "a|b|X|c", "a|mine|c"},

@@ -78,11 +78,25 @@ func (d *draft) hasNoPlace(e *Edit) bool {
 		return true
 	case isAmidUsers && (replacesAbove != replacesBelow || slices.ContainsFunc(slices.Concat(above, below), isMatchedByChance)):
 		return true // nothing says which of the tree's lines there it belongs before, and which after
+	case isAmidUsers && d.hasTwinAcross(those(above, isUsers), those(below, isUsers), isNoLandmark):
+		return true
 	case replacesAbove:
 		return false // the tree has its own form of the line above, such as a function's heading
 	}
 	justAbove, _ := d.file.weave.beside(e.added, d.differsFromWorktree)
 	return isInBlockOf(those(justAbove, isUsers), e.added)
+}
+
+// hasTwinAcross reports whether the landmark on one side of an insertion reads as one of the user's lines on the other
+// side. Either of the two may then be the tree's, so the insertion may belong before it or after it.
+func (d *draft) hasTwinAcross(above, below []*line, isNoLandmark func(*line) bool) bool {
+	lines := d.file.weave.lines
+	between := d.file.weave.around(above[0].place, isNoLandmark)
+	hasTwin := func(place int32, others []*line) bool {
+		isTwin := func(other *line) bool { return other.text == lines[place].text }
+		return place >= 0 && int(place) < len(lines) && slices.ContainsFunc(others, isTwin)
+	}
+	return hasTwin(between[0].place-1, below) || hasTwin(between[len(between)-1].place+1, above)
 }
 
 // isInBlockOf reports whether lines are indented deeper than one of those above them, which then opens their block.
