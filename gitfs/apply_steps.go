@@ -81,10 +81,6 @@ func (a *application) carryOut(ctx context.Context, planned decided) (carriedOut
 		return carriedOut{result: notApplied(a.patch)}, err
 	}
 	written, writeErr := a.plan.Write(ctx)
-	// No sooner, since the patch may change which files are ignored.
-	if a.maker != nil && a.maker.Hooks.NeedChangedPaths(a.opts.Commit.NoVerify) {
-		a.ws.startScan(ctx)
-	}
 	planned.staging, _ = storedAhead()
 	staged, stageErr := a.stageOrRollBack(ctx, planned, written, rec)
 	kept, recordErr := a.ws.recorder.Finish(rec, described, staged.delta)

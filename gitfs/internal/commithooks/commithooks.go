@@ -63,11 +63,6 @@ type Run struct {
 	interrupted bool               // the last hook was cut short
 }
 
-// NeedChangedPaths reports whether a commit will ask for those.
-func (h Hooks) NeedChangedPaths(noVerify bool) bool {
-	return !noVerify && h.Runner.MayExist("pre-commit")
-}
-
 // Begin prepares for the hooks that exist.
 func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
 	run := &Run{hooks: h, commit: commit}
@@ -78,7 +73,7 @@ func (h Hooks) Begin(ctx context.Context, commit Commit) (*Run, error) {
 	// In a large repository both take a while, so they are done side by side.
 	waitForIndex := parallel.Start(func() (string, error) { return h.newIndex(ctx, commit.Tree) })
 	var ownErr, indexErr error
-	if h.NeedChangedPaths(commit.NoVerify) {
+	if run.verifiesWith("pre-commit") {
 		run.own, ownErr = h.findOwnWork(ctx, commit.Plan)
 	}
 	run.indexFile, indexErr = waitForIndex()
